@@ -1,0 +1,108 @@
+#include "core/io/output_file.h"
+
+#include <fcntl.h>
+
+#include "core/base/scratch.h"
+#include "core/io/chunks.h"
+#include "core/io/file.h"
+#include "core/io/views.h"
+
+namespace weighbridge {
+namespace {
+
+constexpr int64_t kCopyPieceBytes = 8 << 20;
+constexpr int64_t kWriteChunkBytes = 256 << 10;
+
+}  // namespace
+
+OutputFile::OutputFile(const std::filesystem::path& path, std::filesystem::path shownAs)
+    : shownAs_(std::move(shownAs)), descriptor_(::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666)) {
+  if (!descriptor_) throw systemError("create", shownAs_);
+}
+
+void OutputFile::reserve(int64_t size) {
+  if (size == 0 || ::fallocate(descriptor_.number(), 0, 0, size) == 0) return;
+  if (errno != EOPNOTSUPP || ::ftruncate(descriptor_.number(), size) != 0) throw systemError("write", shownAs_);
+}
+
+void OutputFile::write(int64_t offset, const std::byte* data, int64_t count) {
+  while (count > 0) {
+    const ssize_t written = ::pwrite(descriptor_.number(), data, count, offset);
+    if (written < 0 && errno == EINTR) continue;
+    if (written < 0) throw systemError("write", shownAs_);
+    data += written;
+    offset += written;
+    count -= written;
+  }
+}
+
+void OutputFile::write(int64_t offset, std::string_view text) {
+  write(offset, reinterpret_cast<const std::byte*>(text.data()), std::ssize(text));
+}
+
+void OutputFile::write(int64_t offset, const TensorPtr& tensor, Progress& progress) {
+  if (const auto range = tensor->fileRange()) return copy(offset, *range, tensor->bytes(), progress);
+  const DType dtype = tensor->dtype();
+  // Sub-byte elements can share a byte across the end of a row.
+  const bool rowsShareBytes = tensor->rank() > 0 && tensor->shape().back() % info(dtype).blockElements != 0;
+  const TensorPtr source = rowsShareBytes ? reshaped(tensor, {tensor->count()}) : tensor;
+  const ChunkPlan plan(*source, kWriteChunkBytes);
+  parallelFor(plan.batchCount(), [&](int64_t batch) {
+    int64_t start = -1;
+    int64_t end = -1;
+    int64_t written = 0;
+    plan.visitBatch(batch, progress, [&](const Box& box) {
+      const Scratch buffer(bytesOf(dtype, box.count()));
+      source->read(box, buffer.data());
+      forEachRun(box, source->shape(), [&](int64_t first, int64_t position, int64_t length) {
+        if (start < 0) start = offset + bytesOf(dtype, first);
+        write(offset + bytesOf(dtype, first), buffer.data() + bytesOf(dtype, position), bytesOf(dtype, length));
+        end = offset + bytesOf(dtype, first + length);
+        written += bytesOf(dtype, length);
+      });
+    });
+    // A range with gaps would reach the disk again with each tile that fills them.
+    if (written == end - start) startFlush(start, written);
+  });
+}
+
+void OutputFile::copy(int64_t offset, FileRange from, int64_t count, Progress& progress) {
+  parallelFor((count + kCopyPieceBytes - 1) / kCopyPieceBytes, [&](int64_t piece) {
+    const int64_t start = piece * kCopyPieceBytes;
+    const int64_t length = std::min(kCopyPieceBytes, count - start);
+    copyPiece(offset + start, {from.file, from.offset + start}, length);
+    from.file->confirmUnchanged();
+    startFlush(offset + start, length);
+    progress.advance(length);
+  });
+}
+
+void OutputFile::copyPiece(int64_t offset, FileRange from, int64_t count) {
+  const auto source = from.file->descriptor();
+  while (count > 0) {
+    const ssize_t copied = ::copy_file_range(source->number(), &from.offset, descriptor_.number(), &offset, count, 0);
+    if (copied <= 0) break;
+    count -= copied;
+  }
+  // The kernel does not copy between file systems; reading and writing also tells which side a real error is on.
+  const Scratch buffer(kWriteChunkBytes);
+  for (int64_t done = 0; done < count; done += kWriteChunkBytes) {
+    const int64_t length = std::min(kWriteChunkBytes, count - done);
+    from.file->read(from.offset + done, length, buffer.data());
+    write(offset + done, buffer.data(), length);
+  }
+}
+
+void OutputFile::startFlush(int64_t offset, int64_t count) {
+  constexpr int64_t kPage = 4096;
+  if (count < kWriteChunkBytes) return;
+  // The pages at either end are shared with neighbours that may still be written. `finish` reports any error.
+  const int64_t first = (offset + kPage - 1) / kPage * kPage;
+  ::sync_file_range(descriptor_.number(), first, (offset + count) / kPage * kPage - first, SYNC_FILE_RANGE_WRITE);
+}
+
+void OutputFile::finish() {
+  if (::fsync(descriptor_.number()) != 0) throw systemError("write", shownAs_);
+}
+
+}  // namespace weighbridge

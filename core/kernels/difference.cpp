@@ -1,0 +1,233 @@
+#include "core/kernels/difference.h"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <vector>
+
+#include "core/kernels/decode.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/kernels/difference.cpp"
+#include <hwy/foreach_target.h>
+
+#include "core/kernels/simd_inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace weighbridge::HWY_NAMESPACE {
+
+/// One pass in float32. Returns false for the values on which that would not be accurate.
+template <DType Type, bool Tolerant>
+bool differenceInFloat(const std::byte* dataA, const std::byte* dataB, int64_t count, Tolerance tolerance,
+                       Difference& difference) {
+  const Floats floats;
+  const int64_t lanes = hn::Lanes(floats);
+  const auto absolute = hn::Set(floats, static_cast<float>(tolerance.absolute));
+  const auto relative = hn::Set(floats, static_cast<float>(tolerance.relative));
+  auto largest = hn::Zero(floats);
+  std::array<double, 4> sums{};
+  int64_t changed = 0;
+  int64_t perhapsChanged = 0;
+  for (int64_t i = 0; i < count;) {
+    auto aa = hn::Zero(floats);
+    auto bb = hn::Zero(floats);
+    auto ab = hn::Zero(floats);
+    auto dd = hn::Zero(floats);
+    for (const int64_t end = std::min(count, i + 64 * lanes); i < end; i += lanes) {
+      const auto a = loadFloats<Type>(dataA, i);
+      const auto b = loadFloats<Type>(dataB, i);
+      const auto d = hn::Abs(hn::Sub(b, a));
+      aa = hn::MulAdd(a, a, aa);
+      bb = hn::MulAdd(b, b, bb);
+      ab = hn::MulAdd(a, b, ab);
+      dd = hn::MulAdd(d, d, dd);
+      largest = hn::Max(largest, d);
+      if constexpr (Tolerant) {
+        // Counting on both sides of the limit shows whether its rounding could have mattered.
+        const auto limit = hn::MulAdd(hn::Abs(b), relative, absolute);
+        changed += hn::CountTrue(floats, hn::Gt(d, hn::Mul(limit, hn::Set(floats, 1.000001F))));
+        perhapsChanged += hn::CountTrue(floats, hn::Gt(d, hn::Mul(limit, hn::Set(floats, 0.999999F))));
+      } else {
+        changed += hn::CountTrue(floats, hn::Gt(d, hn::Zero(floats)));
+      }
+    }
+    sums[0] += laneSum(floats, aa);
+    sums[1] += laneSum(floats, bb);
+    sums[2] += laneSum(floats, ab);
+    sums[3] += laneSum(floats, dd);
+  }
+  const float maxAbs = hn::GetLane(hn::MaxOfLanes(floats, largest));
+  difference = {count, changed, 0, maxAbs, sums[0], sums[1], sums[2], sums[3]};
+  const auto inRange = [](double squares) { return squares > 1e-25 && squares < 1e37; };
+  return inRange(sums[0]) && inRange(sums[1]) && (maxAbs == 0 || inRange(sums[3])) &&
+         (!Tolerant || changed == perhapsChanged);
+}
+
+template <DType Type>
+bool differenceOfType(const std::byte* a, const std::byte* b, int64_t count, Tolerance tolerance, Difference& result) {
+  return tolerance == Tolerance() ? differenceInFloat<Type, false>(a, b, count, tolerance, result)
+                                  : differenceInFloat<Type, true>(a, b, count, tolerance, result);
+}
+
+bool quickDifference(DType dtype, const std::byte* a, const std::byte* b, int64_t count, Tolerance tolerance,
+                     Difference& result) {
+  if (dtype == DType::BF16) return differenceOfType<DType::BF16>(a, b, count, tolerance, result);
+  if (dtype == DType::F16) return differenceOfType<DType::F16>(a, b, count, tolerance, result);
+  return differenceOfType<DType::F32>(a, b, count, tolerance, result);
+}
+
+/// Handles NaN and infinity. Returns false where squares leave the range of a double, or values pass `exactUpTo`.
+bool carefulDifference(const double* valuesA, const double* valuesB, int64_t count, Tolerance tolerance,
+                       double exactUpTo, Difference& difference) {
+  const Doubles doubles;
+  const auto infinity = hn::Set(doubles, std::numeric_limits<double>::infinity());
+  auto largestA = hn::Zero(doubles);
+  auto largestB = largestA;
+  auto largest = largestA;
+  auto aa = largestA;
+  auto bb = largestA;
+  auto ab = largestA;
+  auto dd = largestA;
+  difference = {.count = count};
+  for (int64_t i = 0; i < count; i += hn::Lanes(doubles)) {
+    const auto rawA = hn::LoadU(doubles, valuesA + i);
+    const auto rawB = hn::LoadU(doubles, valuesB + i);
+    const auto finiteA = hn::Lt(hn::Abs(rawA), infinity);
+    const auto finite = hn::And(finiteA, hn::Lt(hn::Abs(rawB), infinity));
+    const auto a = hn::IfThenElseZero(finite, rawA);
+    const auto b = hn::IfThenElseZero(finite, rawB);
+    const auto d = hn::Abs(hn::Sub(b, a));
+    const auto limit =
+        hn::MulAdd(hn::Abs(b), hn::Set(doubles, tolerance.relative), hn::Set(doubles, tolerance.absolute));
+    const auto alike = hn::Or(hn::Eq(rawA, rawB), hn::And(hn::IsNaN(rawA), hn::IsNaN(rawB)));
+    difference.changed += hn::CountTrue(doubles, hn::Or(hn::Gt(d, limit), hn::Not(hn::Or(finite, alike))));
+    difference.turnedNonFinite += hn::CountTrue(doubles, hn::AndNot(finite, finiteA));
+    aa = hn::MulAdd(a, a, aa);
+    bb = hn::MulAdd(b, b, bb);
+    ab = hn::MulAdd(a, b, ab);
+    dd = hn::MulAdd(d, d, dd);
+    largestA = hn::Max(largestA, hn::Abs(a));
+    largestB = hn::Max(largestB, hn::Abs(b));
+    largest = hn::Max(largest, d);
+  }
+  difference.maxAbs = hn::GetLane(hn::MaxOfLanes(doubles, largest));
+  difference.squaresA = laneSum(doubles, aa);
+  difference.squaresB = laneSum(doubles, bb);
+  difference.product = laneSum(doubles, ab);
+  difference.squaredDistance = laneSum(doubles, dd);
+  const auto inRange = [exactUpTo](long double value) { return value == 0 || (value > 1e-140 && value < exactUpTo); };
+  return inRange(hn::GetLane(hn::MaxOfLanes(doubles, largestA))) &&
+         inRange(hn::GetLane(hn::MaxOfLanes(doubles, largestB))) && inRange(difference.maxAbs);
+}
+
+}  // namespace weighbridge::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace weighbridge {
+namespace {
+
+HWY_EXPORT(quickDifference);
+HWY_EXPORT(carefulDifference);
+
+bool tryQuickDifference(Elements a, Elements b, int64_t count, Tolerance tolerance, Difference& result) {
+  if (!fitsFloat32(a.dtype) || !fitsFloat32(b.dtype) || count % kVectorStep != 0) return false;
+  alignas(64) std::array<float, kKernelSpan> valuesA;
+  alignas(64) std::array<float, kKernelSpan> valuesB;
+  const auto widened = [count](Elements elements, float* values) {
+    if (elements.dtype == DType::F32) return elements;
+    decode(elements.dtype, elements.data, count, values);
+    return Elements{DType::F32, reinterpret_cast<const std::byte*>(values)};
+  };
+  if (a.dtype != b.dtype || !loadsDirectly(a.dtype)) {
+    a = widened(a, valuesA.data());
+    b = widened(b, valuesB.data());
+  }
+  return HWY_DYNAMIC_DISPATCH(quickDifference)(a.dtype, a.data, b.data, count, tolerance, result);
+}
+
+bool tryCarefulDifference(Elements a, Elements b, int64_t count, Tolerance tolerance, Difference& result) {
+  const auto eitherIs = [&](DTypeKind kind) { return info(a.dtype).kind == kind || info(b.dtype).kind == kind; };
+  if (eitherIs(DTypeKind::Complex)) return false;
+  alignas(64) std::array<double, kKernelSpan> valuesA;
+  alignas(64) std::array<double, kKernelSpan> valuesB;
+  const int64_t padded = roundUpToVectorStep(count);
+  for (const auto& [elements, values] : {std::pair(a, valuesA.data()), std::pair(b, valuesB.data())}) {
+    decode(elements.dtype, elements.data, count, values);
+    std::fill(values + count, values + padded, 0.0);
+  }
+  const double exactUpTo = eitherIs(DTypeKind::Integer) ? 0x1p53 : 1e140;
+  const bool accurate =
+      HWY_DYNAMIC_DISPATCH(carefulDifference)(valuesA.data(), valuesB.data(), padded, tolerance, exactUpTo, result);
+  result.count = count;
+  return accurate;
+}
+
+Difference exactDifference(Elements a, Elements b, int64_t count, Tolerance tolerance) {
+  std::vector<ExactValue> valuesA(count);
+  std::vector<ExactValue> valuesB(count);
+  decode(a.dtype, a.data, count, valuesA.data());
+  decode(b.dtype, b.data, count, valuesB.data());
+  const auto isFinite = [](ExactValue z) { return std::isfinite(z.real()) && std::isfinite(z.imag()); };
+  const auto alike = [](long double x, long double y) { return x == y || (std::isnan(x) && std::isnan(y)); };
+  const auto dot = [](ExactValue x, ExactValue y) { return x.real() * y.real() + x.imag() * y.imag(); };
+  const auto magnitude = [&](ExactValue z) { return z.imag() == 0 ? std::abs(z.real()) : std::sqrt(dot(z, z)); };
+  Difference result{.count = count};
+  for (int64_t i = 0; i < count; ++i) {
+    const ExactValue x = valuesA[i];
+    const ExactValue y = valuesB[i];
+    if (!isFinite(x) || !isFinite(y)) {
+      result.changed += !alike(x.real(), y.real()) || !alike(x.imag(), y.imag());
+      result.turnedNonFinite += isFinite(x);
+      continue;
+    }
+    const long double distance = magnitude(y - x);
+    const bool changed = distance > tolerance.absolute + tolerance.relative * magnitude(y);
+    result.merge({0, changed, 0, distance, dot(x, x), dot(y, y), dot(x, y), distance * distance});
+  }
+  return result;
+}
+
+}  // namespace
+
+double Difference::cosine() const {
+  if (squaresA == 0 || squaresB == 0) return std::numeric_limits<double>::quiet_NaN();
+  const long double normA = std::sqrt(squaresA);
+  const long double normB = std::sqrt(squaresB);
+  // For nearly equal tensors the small distance is known far better than the large product.
+  const long double value = squaredDistance < std::min(squaresA, squaresB) / 100
+                                ? 1 - (squaredDistance - (normA - normB) * (normA - normB)) / (2 * normA * normB)
+                                : product / (normA * normB);
+  return std::clamp(static_cast<double>(value), -1.0, 1.0);
+}
+
+void Difference::merge(const Difference& other) {
+  count += other.count;
+  changed += other.changed;
+  turnedNonFinite += other.turnedNonFinite;
+  maxAbs = std::max(maxAbs, other.maxAbs);
+  squaresA += other.squaresA;
+  squaresB += other.squaresB;
+  product += other.product;
+  squaredDistance += other.squaredDistance;
+}
+
+Difference measureDifference(Elements a, Elements b, int64_t count, Tolerance tolerance) {
+  Difference total;
+  for (int64_t first = 0, length = 0; first < count; first += length) {
+    length = std::min(kKernelSpan, count - first);
+    if (length > kVectorStep) length -= length % kVectorStep;
+    const Elements spanA{a.dtype, a.data + bytesOf(a.dtype, first)};
+    const Elements spanB{b.dtype, b.data + bytesOf(b.dtype, first)};
+    Difference part;
+    if (!tryQuickDifference(spanA, spanB, length, tolerance, part) &&
+        !tryCarefulDifference(spanA, spanB, length, tolerance, part)) {
+      part = exactDifference(spanA, spanB, length, tolerance);
+    }
+    total.merge(part);
+  }
+  return total;
+}
+
+}  // namespace weighbridge
+#endif

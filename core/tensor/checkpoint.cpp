@@ -1,0 +1,96 @@
+#include "core/tensor/checkpoint.h"
+
+#include <mutex>
+#include <numeric>
+
+#include "core/base/position_index.h"
+#include "core/base/text.h"
+
+namespace weighbridge {
+
+struct Checkpoint::State {
+  explicit State(Draft contents) : draft(std::move(contents)), byName(draft.entries.size()) {
+    indexNames();
+    resolveTies();
+  }
+
+  std::string_view nameAt(int index) const { return draft.entries[index].name; }
+
+  void indexNames() {
+    for (int i = 0; i < std::ssize(draft.entries); ++i) {
+      if (byName.insert(i, std::bind_front(&State::nameAt, this)) != i) {
+        throw Error("Two tensors would be named {}.", inQuotes(nameAt(i)));
+      }
+    }
+  }
+
+  void resolveTies() {
+    std::vector<Entry>& entries = draft.entries;
+    PositionIndex<const Tensor*> byTensor(entries.size());
+    const auto tensorAt = [&](int index) { return entries[index].tensor.get(); };
+    storedIndex.resize(entries.size());
+    for (const bool aliases : {false, true}) {
+      for (int i = 0; i < std::ssize(entries); ++i) {
+        if (entries[i].isAlias == aliases) storedIndex[i] = byTensor.insert(i, tensorAt);
+      }
+    }
+    totals.tensors = std::ssize(entries);
+    for (int i = 0; i < std::ssize(entries); ++i) {
+      entries[i].isAlias = storedIndex[i] != i;
+      if (entries[i].isAlias) {
+        ++totals.aliases;
+      } else if (totals.bytes > kMaxElements << 20 || totals.parameters > kMaxElements << 20) {
+        throw Error("The tensors add up to more than 2^60 bytes or elements.");
+      } else {
+        totals.parameters += entries[i].tensor->count();
+        totals.bytes += entries[i].tensor->bytes();
+      }
+    }
+  }
+
+  Draft draft;
+  PositionIndex<std::string_view> byName;
+  std::vector<int> storedIndex;
+  Totals totals;
+  mutable std::once_flag sorted;
+  mutable std::vector<int> naturalOrder;
+};
+
+Checkpoint::Checkpoint(Draft draft) : state_(std::make_shared<const State>(std::move(draft))) {}
+
+const Draft& Checkpoint::parts() const {
+  return state_->draft;
+}
+
+Findings Checkpoint::findings() const {
+  Findings all = origin().findings;
+  all.insert(all.end(), parts().findings.begin(), parts().findings.end());
+  std::ranges::stable_sort(all, {}, &Finding::severity);
+  return all;
+}
+
+const Totals& Checkpoint::totals() const {
+  return state_->totals;
+}
+
+const Entry* Checkpoint::find(std::string_view name) const {
+  const int index = state_->byName.find(name, std::bind_front(&State::nameAt, state_.get()));
+  return index < 0 ? nullptr : &entries()[index];
+}
+
+const Entry& Checkpoint::stored(const Entry& entry) const {
+  return entries()[state_->storedIndex[indexOf(entry)]];
+}
+
+const std::vector<int>& Checkpoint::naturalOrder() const {
+  std::call_once(state_->sorted, [this] {
+    std::vector<int>& order = state_->naturalOrder;
+    order.resize(entries().size());
+    std::iota(order.begin(), order.end(), 0);
+    // Merging is quick on the long sorted runs that files have.
+    std::ranges::stable_sort(order, naturalLess, std::bind_front(&State::nameAt, state_.get()));
+  });
+  return state_->naturalOrder;
+}
+
+}  // namespace weighbridge
