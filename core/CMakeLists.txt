@@ -1,0 +1,23 @@
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(TBB REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(weighbridge-core SHARED ${sources})
+set_target_properties(weighbridge-core PROPERTIES OUTPUT_NAME weighbridge VERSION ${PROJECT_VERSION} SOVERSION 0)
+target_include_directories(weighbridge-core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+target_link_libraries(weighbridge-core
+  PUBLIC fmt::fmt nlohmann_json::nlohmann_json
+  PRIVATE Eigen3::Eigen hwy::hwy PkgConfig::re2 TBB::tbb)
+target_precompile_headers(weighbridge-core PRIVATE
+  <algorithm> <filesystem> <functional> <mutex> <unordered_map> <fmt/format.h> <nlohmann/json.hpp>)
+
+file(GLOB kernels CONFIGURE_DEPENDS kernels/*.cpp)
+set_source_files_properties(${kernels} PROPERTIES
+  COMPILE_OPTIONS -O3 COMPILE_DEFINITIONS HWY_DISABLED_TARGETS=HWY_SSSE3 SKIP_PRECOMPILE_HEADERS ON)
+
+install(TARGETS weighbridge-core)

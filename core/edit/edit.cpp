@@ -1,0 +1,135 @@
+#include "core/edit/edit.h"
+
+#include <atomic>
+#include <unordered_map>
+
+#include "core/base/position_index.h"
+#include "core/base/text.h"
+#include "core/edit/recipe.h"
+#include "core/formats/tied_head.h"
+#include "core/io/parallel.h"
+
+namespace weighbridge {
+namespace {
+
+void forEachIndexInParallel(int64_t count, Progress& progress, const std::function<void(int64_t)>& visit) {
+  constexpr int64_t kNamesPerTask = 8192;
+  parallelFor((count + kNamesPerTask - 1) / kNamesPerTask, [&](int64_t task) {
+    progress.throwIfStopped();
+    for (int64_t i = task * kNamesPerTask; i < std::min(count, (task + 1) * kNamesPerTask); ++i) visit(i);
+  });
+}
+
+/// Marks the entries that the pattern matches, and says whether there were any.
+bool markMatches(const Checkpoint& checkpoint, const Pattern& pattern, std::vector<char>& marks, Progress& progress) {
+  if (const auto name = pattern.literal()) {
+    const Entry* entry = checkpoint.find(*name);
+    if (entry) marks[checkpoint.indexOf(*entry)] = 1;
+    return entry != nullptr;
+  }
+  std::atomic<bool> any = false;
+  forEachIndexInParallel(std::ssize(marks), progress, [&](int64_t i) {
+    if (!pattern.matches(checkpoint.entries()[i].name)) return;
+    marks[i] = 1;
+    if (!any) any = true;
+  });
+  return any;
+}
+
+NothingMatched nothingMatches(const Checkpoint& checkpoint, const std::vector<std::string>& patterns) {
+  const std::string example =
+      checkpoint.entries().empty() ? "" : ", such as " + inQuotes(checkpoint.entries().back().name);
+  return NothingMatched("Nothing matches {}. A pattern must cover a whole name{}.", listSome(patterns), example);
+}
+
+}  // namespace
+
+Edit::Edit(const Checkpoint& checkpoint, const Step& fields, int position, Progress& jobProgress)
+    : input(checkpoint), step(fields), progress(jobProgress), draft(checkpoint.parts()), position_(position) {}
+
+std::vector<int> Edit::match(std::string_view fieldName) {
+  std::vector<char> marks(input.entries().size());
+  std::vector<std::string> unmatched;
+  for (const std::string& pattern : textsOf(field(fieldName))) {
+    if (!markMatches(input, Pattern(pattern), marks, progress)) unmatched.push_back(pattern);
+  }
+  std::vector<int> entries;
+  for (int i = 0; i < std::ssize(marks); ++i) {
+    if (marks[i]) entries.push_back(i);
+  }
+  if (entries.empty()) throw nothingMatches(input, unmatched);
+  if (!unmatched.empty() && !flag("optional")) {
+    report(Severity::Warning, "unmatched_pattern", fmt::format("Nothing matches {}.", listSome(unmatched)));
+  }
+  matched = std::ssize(entries);
+  return entries;
+}
+
+std::vector<std::pair<int, std::string>> Edit::matchAndName(const Pattern& pattern, const NameTemplate& target) {
+  std::vector<std::pair<int, std::string>> named(input.entries().size(), {-1, {}});
+  forEachIndexInParallel(std::ssize(named), progress, [&](int64_t i) {
+    if (const auto captures = pattern.captures(input.entries()[i].name)) named[i] = {i, target.fill(*captures)};
+  });
+  std::erase_if(named, [](const auto& pair) { return pair.first < 0; });
+  if (named.empty()) throw nothingMatches(input, {pattern.text()});
+  for (const auto& [entry, name] : named) {
+    if (name.empty()) throw TensorsError(inQuotes(input.entries()[entry].name) + " would get an empty name.", {entry});
+  }
+  matched = std::ssize(named);
+  return named;
+}
+
+void Edit::replaceTensors(const std::vector<int>& entries, const std::function<TensorPtr(const Entry&)>& change) {
+  std::unordered_map<TensorPtr, TensorPtr> changed;
+  for (const int index : entries) {
+    Entry& entry = draft.entries[index];
+    TensorPtr& replacement = changed[entry.tensor];
+    try {
+      if (!replacement) replacement = change(entry);
+    } catch (const Error& error) {
+      throw TensorsError(fmt::format("{}: {}.", inQuotes(entry.name), error.what()), {index});
+    }
+    entry.tensor = replacement;
+  }
+}
+
+void Edit::drop(int entry) {
+  draft.dropped.push_back({draft.entries[entry].name, draft.entries[entry].sources, position_});
+  consume(entry);
+}
+
+void Edit::report(Severity severity, std::string code, std::string_view message, std::string tensor) {
+  draft.findings.push_back({severity, std::move(code), aboutStep(position_, step, message), std::move(tensor)});
+}
+
+void Edit::refuseCollisions() const {
+  const auto nameAt = [&](int index) -> std::string_view { return draft.entries[index].name; };
+  const auto describe = [&](int index) {
+    return index < std::ssize(input.entries()) ? inQuotes(input.entries()[index].name) : "a new tensor";
+  };
+  PositionIndex<std::string_view> firstWithName(draft.entries.size());
+  std::string message;
+  std::vector<int> culprits;
+  int64_t collisions = 0;
+  for (int i = 0; i < std::ssize(draft.entries); ++i) {
+    const int first = draft.entries[i].tensor ? firstWithName.insert(i, nameAt) : i;
+    if (first == i) continue;
+    if (collisions++ == 0) {
+      message = fmt::format("{} and {} would both be named {}.", describe(first), describe(i), inQuotes(nameAt(i)));
+    }
+    for (const int index : {first, i}) {
+      if (index < std::ssize(input.entries())) culprits.push_back(index);
+    }
+  }
+  if (collisions > 1) message += fmt::format(" There are {} collisions in all.", formatExact(collisions));
+  if (collisions > 0) throw TensorsError(message, std::move(culprits));
+}
+
+Checkpoint Edit::finish() {
+  refuseCollisions();
+  std::erase_if(draft.entries, [](const Entry& entry) { return !entry.tensor; });
+  updateTieFlag(input.parts(), draft);
+  return Checkpoint(std::move(draft));
+}
+
+}  // namespace weighbridge

@@ -1,0 +1,64 @@
+#include "core/edit/evaluation.h"
+
+#include "core/edit/edit.h"
+
+namespace weighbridge {
+namespace {
+
+StepOutcome applyStep(const Checkpoint& input, const Step& step, int position, Progress& progress) {
+  StepOutcome outcome{step, input};
+  if (!step.enabled()) return outcome;
+  try {
+    checkFields(step);
+    Edit edit(input, step, position, progress);
+    kindOf(step).apply(edit);
+    outcome.matched = edit.matched;
+    outcome.result = edit.finish();
+    outcome.note = std::move(edit.note);
+  } catch (const NothingMatched& error) {
+    if (fieldOf(step, "optional") != true) outcome.problem = error.what();
+  } catch (const TensorsError& error) {
+    outcome.problem = error.what();
+    for (const int entry : error.entries) {
+      std::ranges::copy(input.entries()[entry].sources, std::back_inserter(outcome.culprits));
+    }
+  } catch (const Error& error) {
+    outcome.problem = error.what();
+  }
+  return outcome;
+}
+
+}  // namespace
+
+std::string Evaluation::problem() const {
+  for (int i = 0; i < std::ssize(steps); ++i) {
+    if (!steps[i].problem.empty()) return aboutStep(i, steps[i].step, steps[i].problem);
+  }
+  return {};
+}
+
+Evaluation evaluate(const Evaluation& previous, const Recipe& recipe, Progress& progress) {
+  const auto firstChanged = std::ranges::mismatch(previous.steps, recipe, {}, &StepOutcome::step).in1;
+  Evaluation evaluation{previous.source, {previous.steps.begin(), firstChanged}};
+  for (int i = static_cast<int>(evaluation.steps.size()); i < std::ssize(recipe); ++i) {
+    evaluation.steps.push_back(applyStep(evaluation.result(), recipe[i], i, progress));
+  }
+  return evaluation;
+}
+
+Checkpoint applyRecipe(Checkpoint checkpoint, const Recipe& recipe, Progress& progress) {
+  for (int i = 0; i < std::ssize(recipe); ++i) {
+    const StepOutcome outcome = applyStep(checkpoint, recipe[i], i, progress);
+    if (!outcome.problem.empty()) throw Error("{}", aboutStep(i, recipe[i], outcome.problem));
+    checkpoint = outcome.result;
+  }
+  return checkpoint;
+}
+
+Checkpoint subsetOf(const Checkpoint& checkpoint, const std::vector<std::string>& patterns, Progress& progress) {
+  const StepOutcome outcome = applyStep(checkpoint, {"keep", {{"match", patterns}}}, 0, progress);
+  if (!outcome.problem.empty()) throw Error("{}", outcome.problem);
+  return outcome.result;
+}
+
+}  // namespace weighbridge

@@ -1,0 +1,94 @@
+#include "core/edit/step.h"
+
+#include <array>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/edit/steps/steps.h"
+
+namespace weighbridge {
+namespace {
+
+const std::vector<Field>& fieldsOfEveryStep() {
+  static const std::vector<Field> kFields{{"optional", "May match nothing", FieldType::Flag, "", false, false},
+                                          {"enabled", "Enabled", FieldType::Flag, "", false, true}};
+  return kFields;
+}
+
+const Field* findField(const Step& step, std::string_view name) {
+  for (const std::vector<Field>* fields : {&kindOf(step).fields, &fieldsOfEveryStep()}) {
+    if (const auto found = std::ranges::find(*fields, name, &Field::name); found != fields->end()) return &*found;
+  }
+  return nullptr;
+}
+
+/// What the value should be instead; empty if it is fine.
+std::string_view expectation(const Field& field, const Json& value) {
+  switch (field.type) {
+    case FieldType::Pattern:
+    case FieldType::Name:
+    case FieldType::Text:
+      return value.is_string() ? "" : "text";
+    case FieldType::Patterns:
+      return value.is_string() || (value.is_array() && !value.empty() && std::ranges::all_of(value, &Json::is_string))
+                 ? ""
+                 : "a pattern or a list of patterns";
+    case FieldType::Flag:
+      return value.is_boolean() ? "" : "true or false";
+  }
+  return "";
+}
+
+}  // namespace
+
+std::span<const StepKind* const> allStepKinds() {
+  static const std::array kKinds{&renameStep(), &keepStep(), &dropStep(), &tieStep(), &untieStep()};
+  return kKinds;
+}
+
+const StepKind& kindOf(const Step& step) {
+  std::vector<std::string_view> ops;
+  for (const StepKind* kind : allStepKinds()) {
+    if (kind->op == step.op) return *kind;
+    ops.push_back(kind->op);
+  }
+  throw Error("There is no op {}. The ops are {}.", inQuotes(step.op), fmt::join(ops, ", "));
+}
+
+void checkFields(const Step& step) {
+  const StepKind& kind = kindOf(step);
+  for (const auto& [name, value] : step.fields.items()) {
+    const Field* field = findField(step, name);
+    if (!field) {
+      std::vector<std::string_view> names;
+      std::ranges::transform(kind.fields, std::back_inserter(names), &Field::name);
+      throw Error("There is no field {}. Its fields are {}.", inQuotes(name), fmt::join(names, ", "));
+    }
+    if (const std::string_view expected = expectation(*field, value); !expected.empty()) {
+      throw Error("{} must be {}, not {:.60}.", inQuotes(name), expected, dumpJson(value));
+    }
+  }
+  for (const Field& field : kind.fields) {
+    if (field.required && !step.fields.contains(field.name)) throw Error("{} is missing.", inQuotes(field.name));
+  }
+}
+
+const Json& fieldOf(const Step& step, std::string_view name) {
+  const Json& value = member(step.fields, name);
+  return value.is_null() ? findField(step, name)->fallback : value;
+}
+
+std::vector<std::string> textsOf(const Json& field) {
+  return field.is_array() ? field.get<std::vector<std::string>>() : std::vector{field.get<std::string>()};
+}
+
+std::string summaryOf(const Step& step) {
+  try {
+    checkFields(step);
+  } catch (const Error&) {
+    return {};
+  }
+  return kindOf(step).summarise(step);
+}
+
+}  // namespace weighbridge

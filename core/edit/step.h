@@ -1,0 +1,72 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/base/json.h"
+
+namespace weighbridge {
+
+class Edit;
+
+/// One line of a recipe, as it is saved.
+struct Step {
+  std::string op;
+  Json fields = Json::object();
+
+  /// A step that is switched off stays in the recipe and does nothing.
+  bool enabled() const { return member(fields, "enabled") != false; }
+  bool operator==(const Step&) const = default;
+};
+
+/// Decides how a field is checked, and which editor a form gives it.
+enum class FieldType {
+  /// One pattern over existing names.
+  Pattern,
+  /// One pattern, or a list of them.
+  Patterns,
+  /// An existing tensor's name.
+  Name,
+  /// A new name, or other free text.
+  Text,
+  Flag,
+};
+
+struct Field {
+  std::string_view name;
+  std::string_view label;
+  FieldType type;
+  /// An example or a short explanation.
+  std::string_view hint;
+  bool required = true;
+  /// What an absent field that is not required means.
+  Json fallback;
+};
+
+/// The recipe parser, the help text and the editor's forms are all driven by these.
+struct StepKind {
+  std::string_view op;
+  std::string_view title;
+  std::string_view help;
+  std::vector<Field> fields;
+  void (*apply)(Edit& edit);
+  /// One line for the step's card, from fields that have been checked.
+  std::string (*summarise)(const Step& step);
+};
+
+std::span<const StepKind* const> allStepKinds();
+/// Throws for an op that is not known.
+const StepKind& kindOf(const Step& step);
+
+/// Throws an Error that names an unknown, missing or ill-typed field.
+void checkFields(const Step& step);
+/// The field, or its fallback.
+const Json& fieldOf(const Step& step, std::string_view name);
+/// A field that holds one text or a list of them.
+std::vector<std::string> textsOf(const Json& field);
+/// Empty while the step is incomplete.
+std::string summaryOf(const Step& step);
+
+}  // namespace weighbridge

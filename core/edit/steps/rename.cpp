@@ -1,0 +1,39 @@
+#include "core/edit/edit.h"
+#include "core/edit/steps/steps.h"
+#include "core/io/views.h"
+
+namespace weighbridge {
+namespace {
+
+void applyRename(Edit& edit) {
+  const Pattern from(edit.text("from"));
+  const bool transpose = edit.flag("transpose");
+  std::vector<int> matrices;
+  for (auto& [index, name] : edit.matchAndName(from, NameTemplate(edit.text("to"), from))) {
+    Entry& entry = edit.draft.entries[index];
+    entry.name = std::move(name);
+    if (transpose && entry.tensor->rank() == 2) matrices.push_back(index);
+  }
+  edit.replaceTensors(matrices, [](const Entry& entry) { return permuted(entry.tensor, {1, 0}); });
+}
+
+std::string summariseRename(const Step& step) {
+  return fmt::format("{} → {}{}", plainText(fieldOf(step, "from")), plainText(fieldOf(step, "to")),
+                     fieldOf(step, "transpose") == true ? ", transposed" : "");
+}
+
+}  // namespace
+
+const StepKind& renameStep() {
+  static const StepKind kKind{"rename",
+                              "Rename",
+                              "Renames all matches at once. * stands for any text, and {n} for text without a dot.",
+                              {{"from", "From", FieldType::Pattern, "blocks.{n}.*"},
+                               {"to", "To", FieldType::Text, "layers.{n}.*"},
+                               {"transpose", "Transpose matrices", FieldType::Flag, "", false, false}},
+                              applyRename,
+                              summariseRename};
+  return kKind;
+}
+
+}  // namespace weighbridge

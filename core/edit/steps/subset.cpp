@@ -1,0 +1,40 @@
+#include "core/edit/edit.h"
+#include "core/edit/steps/steps.h"
+
+namespace weighbridge {
+namespace {
+
+void applyKeep(Edit& edit) {
+  const std::vector<int> kept = edit.match("match");
+  for (int i = 0; i < std::ssize(edit.input.entries()); ++i) {
+    if (!std::ranges::binary_search(kept, i)) edit.drop(i);
+  }
+}
+
+void applyDrop(Edit& edit) {
+  for (const int entry : edit.match("match")) edit.drop(entry);
+}
+
+}  // namespace
+
+const StepKind& keepStep() {
+  static const StepKind kKind{"keep",
+                              "Keep",
+                              "Keeps the tensors that match, and drops the rest.",
+                              {{"match", "Match", FieldType::Patterns, "model.*"}},
+                              applyKeep,
+                              summariseMatch};
+  return kKind;
+}
+
+const StepKind& dropStep() {
+  static const StepKind kKind{"drop",
+                              "Drop",
+                              "Drops the tensors that match. A remaining alias takes over a dropped tensor's data.",
+                              {{"match", "Match", FieldType::Patterns, "optimizer.*"}},
+                              applyDrop,
+                              summariseMatch};
+  return kKind;
+}
+
+}  // namespace weighbridge

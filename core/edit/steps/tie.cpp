@@ -1,0 +1,118 @@
+#include "core/analysis/tensor_difference.h"
+#include "core/base/text.h"
+#include "core/edit/edit.h"
+#include "core/edit/steps/steps.h"
+#include "core/io/views.h"
+
+namespace weighbridge {
+namespace {
+
+/// Empty if the two hold the same values.
+std::string howValuesDiffer(const TensorPtr& kept, const TensorPtr& replaced, Progress& progress) {
+  if (kept == replaced) return {};
+  for (const TensorPtr& tensor : {kept, replaced}) {
+    if (!tensor->problem().empty()) return "one cannot be read";
+  }
+  progress.expect(kept->bytes() + replaced->bytes());
+  if (!info(kept->dtype()).hasValues || !info(replaced->dtype()).hasValues) {
+    return haveSameBytes(kept, replaced, progress) ? "" : "their bytes differ";
+  }
+  const Difference found = difference(replaced, kept, {}, progress);
+  if (found.changed == 0) return {};
+  return fmt::format("{} of {} differ, by up to {}", formatExact(found.changed), counted(found.count, "element"),
+                     formatValue(static_cast<double>(found.maxAbs)));
+}
+
+/// Makes an existing entry an alias, and says what was discarded.
+std::string replaceWithAlias(Edit& edit, const Entry& alias, const Entry& target) {
+  const std::vector<int> both{edit.input.indexOf(alias), edit.input.indexOf(target)};
+  if (alias.tensor->shape() != target.tensor->shape() && alias.tensor->dtype() != DType::Unknown) {
+    throw TensorsError(
+        fmt::format("{} is {} and {} is {}; only tensors of one shape can be tied.", inQuotes(alias.name),
+                    formatShape(alias.tensor->shape()), inQuotes(target.name), formatShape(target.tensor->shape())),
+        both);
+  }
+  std::string differing = howValuesDiffer(target.tensor, alias.tensor, edit.progress);
+  if (!differing.empty() && !edit.flag("discard")) {
+    throw TensorsError(fmt::format("{} and {} are not equal: {}. Set 'discard' to give up the values of {}.",
+                                   inQuotes(alias.name), inQuotes(target.name), differing, inQuotes(alias.name)),
+                       both);
+  }
+  // Names that were tied to the alias come along, unless that would change their values.
+  for (Entry& entry : edit.draft.entries) {
+    if (entry.name == alias.name || (differing.empty() && entry.tensor == alias.tensor && entry.name != target.name)) {
+      entry.tensor = target.tensor;
+      entry.isAlias = true;
+    }
+  }
+  if (alias.tensor == target.tensor) edit.draft.entries[both.back()].isAlias = false;
+  return differing;
+}
+
+void applyTie(Edit& edit) {
+  const std::string aliasName = edit.text("alias");
+  const std::string targetName = edit.text("to");
+  const Entry* target = edit.input.find(targetName);
+  if (!target) throw NothingMatched("There is no tensor {} to tie to.", inQuotes(targetName));
+  if (aliasName.empty()) throw Error("The alias needs a name.");
+  if (aliasName == targetName) throw Error("{} cannot be tied to itself.", inQuotes(aliasName));
+  edit.matched = 1;
+  const Entry* alias = edit.input.find(aliasName);
+  if (!alias) {
+    edit.draft.entries.push_back({aliasName, target->tensor, true, target->file});
+    edit.note = "Adds a name; takes no space";
+    return;
+  }
+  const std::string differing = replaceWithAlias(edit, *alias, *target);
+  const auto holdsOldTensor = [&](const Entry& entry) { return entry.tensor == alias->tensor; };
+  const int64_t saved = std::ranges::any_of(edit.draft.entries, holdsOldTensor) ? 0 : alias->tensor->bytes();
+  edit.note =
+      alias->tensor == target->tensor
+          ? "Already tied"
+          : fmt::format("{}; saves {}", differing.empty() ? "Values are equal" : "Discards values: " + differing,
+                        formatBytes(saved));
+}
+
+std::string summariseTie(const Step& step) {
+  return fmt::format("{} ⇄ {}", plainText(fieldOf(step, "alias")), plainText(fieldOf(step, "to")));
+}
+
+void applyUntie(Edit& edit) {
+  std::vector<int> aliases = edit.match("match");
+  std::erase_if(aliases, [&](int index) { return !edit.input.entries()[index].isAlias; });
+  if (aliases.empty()) throw NothingMatched("No alias matches {}.", listSome(textsOf(edit.field("match"))));
+  int64_t added = 0;
+  for (const int index : aliases) {
+    Entry& entry = edit.draft.entries[index];
+    entry.tensor = copyOf(entry.tensor);
+    added += entry.tensor->bytes();
+  }
+  edit.matched = std::ssize(aliases);
+  edit.note = "Adds " + formatBytes(added);
+}
+
+}  // namespace
+
+const StepKind& tieStep() {
+  static const StepKind kKind{"tie",
+                              "Tie",
+                              "Makes a name an alias of another tensor, which is then stored once.",
+                              {{"alias", "Alias", FieldType::Name, "lm_head.weight"},
+                               {"to", "To", FieldType::Name, "model.embed_tokens.weight"},
+                               {"discard", "Discard differing values", FieldType::Flag, "", false, false}},
+                              applyTie,
+                              summariseTie};
+  return kKind;
+}
+
+const StepKind& untieStep() {
+  static const StepKind kKind{"untie",
+                              "Untie",
+                              "Gives the aliases that match their own copy of the data.",
+                              {{"match", "Match", FieldType::Patterns, "lm_head.weight"}},
+                              applyUntie,
+                              summariseMatch};
+  return kKind;
+}
+
+}  // namespace weighbridge

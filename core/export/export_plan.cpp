@@ -1,0 +1,103 @@
+#include "core/export/export_plan.h"
+
+#include "core/base/text.h"
+#include "core/export/folder_plan.h"
+#include "core/export/folder_switch.h"
+#include "core/export/target_checks.h"
+#include "core/formats/metadata_ties.h"
+#include "core/formats/safetensors.h"
+#include "core/io/views.h"
+
+namespace weighbridge {
+namespace {
+
+void refuseUnreadable(const Checkpoint& checkpoint, Findings& findings) {
+  if (const std::string& why = checkpoint.origin().incomplete; !why.empty()) {
+    findings.push_back({Severity::Error, "missing_shard", why});
+  }
+  std::vector<std::string> names;
+  for (const Entry& entry : checkpoint.entries()) {
+    if (!entry.tensor->problem().empty()) names.push_back(entry.name);
+  }
+  if (names.empty()) return;
+  const std::string others =
+      names.size() == 1 ? "" : fmt::format(" Nor can {}.", listSome(std::span(names).subspan(1)));
+  findings.push_back({Severity::Error, "unreadable",
+                      fmt::format("{} cannot be read: {}.{} Repair the source, or drop what cannot be read.",
+                                  inQuotes(names.front()), checkpoint.find(names.front())->tensor->problem(), others),
+                      names.front()});
+}
+
+void copyAllAliases(Draft& draft) {
+  for (Entry& entry : draft.entries) {
+    if (entry.isAlias) entry = {entry.name, copyOf(entry.tensor)};
+  }
+}
+
+void addWeights(std::string name, const Format& format, Draft draft, ExportPlan& plan) {
+  if (format.ties == TieSupport::InMetadata) recordTiesInMetadata(draft, plan.findings);
+  const Totals& totals =
+      plan.weights.emplace_back(std::move(name), &format, Checkpoint(std::move(draft))).contents.totals();
+  plan.totals.tensors += totals.tensors;
+  plan.totals.aliases += totals.aliases;
+  plan.totals.parameters += totals.parameters;
+  plan.totals.bytes += totals.bytes;
+}
+
+void planFolder(Draft draft, const ExportOptions& options, ExportPlan& plan) {
+  const Format& format = safetensorsFormat();
+  plan.stem = "model";
+  keepOnlyTheTieThatAConfigExpresses(draft, plan.findings);
+  format.prepare(draft, plan.findings);
+  plan.sideFiles = planSideFiles(draft, plan.findings);
+  std::vector<Draft> shards = splitIntoShards(std::move(draft), options.maxShardBytes.value_or(kDefaultShardBytes));
+  for (size_t i = 0; i < shards.size(); ++i) {
+    const std::string number = shards.size() == 1 ? "" : fmt::format("-{:05}-of-{:05}", i + 1, shards.size());
+    addWeights(plan.stem + number + ".safetensors", format, std::move(shards[i]), plan);
+  }
+}
+
+}  // namespace
+
+std::vector<Path> ExportPlan::outputs() const {
+  if (!isFolder) return {target};
+  std::vector<Path> paths;
+  paths.reserve(weights.size() + sideFiles.size() + 1);
+  for (const PlannedWeights& file : weights) paths.push_back(target / file.name);
+  if (weights.size() > 1) paths.push_back(target / indexNameOf(*this));
+  for (const PlannedSideFile& file : sideFiles) paths.push_back(target / file.name);
+  return paths;
+}
+
+std::string ExportPlan::refusal() const {
+  std::vector<std::string_view> messages;
+  for (const Finding& finding : findings) {
+    if (finding.severity == Severity::Error) messages.push_back(finding.message);
+  }
+  return fmt::to_string(fmt::join(messages, "\n"));
+}
+
+ExportPlan planExport(const Checkpoint& checkpoint, const ExportOptions& options) {
+  const Format* format = formatOfOutput(options.target);
+  ExportPlan plan{.target = options.target.has_filename() ? options.target : options.target.parent_path(),
+                  .isFolder = format == nullptr};
+  refuseUnreadable(checkpoint, plan.findings);
+  Draft draft = checkpoint.parts();
+  if (options.ties == TieMode::Copy || (format && format->ties == TieSupport::None)) copyAllAliases(draft);
+  if (format) {
+    format->prepare(draft, plan.findings);
+    addWeights(plan.target.filename().string(), *format, std::move(draft), plan);
+  } else {
+    planFolder(std::move(draft), options, plan);
+  }
+  checkTarget(checkpoint.origin(), options, plan);
+  // What cannot be read has been refused above if it is still there, and is no concern if a step dropped it.
+  for (const Finding& finding : checkpoint.parts().findings) plan.findings.push_back(finding);
+  for (const Finding& finding : checkpoint.origin().findings) {
+    if (finding.severity != Severity::Error) plan.findings.push_back(finding);
+  }
+  std::ranges::stable_sort(plan.findings, {}, &Finding::severity);
+  return plan;
+}
+
+}  // namespace weighbridge

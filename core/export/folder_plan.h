@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/export/export_plan.h"
+
+// What it takes for transformers to load an exported folder.
+namespace weighbridge {
+
+/// transformers ignores ties in metadata, so every alias but the head becomes a copy.
+void keepOnlyTheTieThatAConfigExpresses(Draft& draft, Findings& findings);
+
+std::vector<PlannedSideFile> planSideFiles(const Draft& draft, Findings& findings);
+
+/// Fills shards in natural order; a tensor above the limit gets its own. An alias goes with its stored tensor.
+std::vector<Draft> splitIntoShards(Draft draft, int64_t maxBytes);
+
+}  // namespace weighbridge

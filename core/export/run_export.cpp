@@ -1,0 +1,71 @@
+#include "core/export/run_export.h"
+
+#include "core/export/folder_switch.h"
+#include "core/export/target_checks.h"
+#include "core/formats/writing.h"
+#include "core/io/output_file.h"
+#include "core/io/parallel.h"
+#include "core/io/staging.h"
+
+namespace weighbridge {
+namespace {
+
+namespace fs = std::filesystem;
+
+void stageFile(const Path& staged, const std::string& name, const ExportPlan& plan,
+               const std::function<void(OutputFile&)>& fill) {
+  OutputFile file(staged / name, plan.isFolder ? plan.target / name : plan.target);
+  fill(file);
+  file.finish();
+}
+
+void stageWeights(const Path& staged, const PlannedWeights& weights, const ExportPlan& plan, Progress& progress) {
+  const std::vector<Entry>& entries = weights.contents.entries();
+  parallelFor(std::ssize(entries), [&](int64_t i) {
+    if (!entries[i].isAlias) aboutTensor(entries[i].name, [&] { entries[i].tensor->verify(progress); });
+  });
+  stageFile(staged, weights.name, plan,
+            [&](OutputFile& file) { weights.format->write(weights.contents, file, progress); });
+}
+
+void stageSideFile(const Path& staged, const PlannedSideFile& side, const ExportPlan& plan, Progress& progress) {
+  stageFile(staged, side.name, plan, [&](OutputFile& file) {
+    if (side.source.empty()) return file.write(0, side.text);
+    const File source(side.source);
+    progress.expect(source.size());
+    file.copy(0, *source.fileRange(), source.size(), progress);
+  });
+}
+
+void stageAndSwitch(const ExportPlan& plan, Progress& progress) {
+  const bool intoFolder = plan.isFolder && fs::is_directory(plan.target);
+  const Staging staging(intoFolder ? plan.target : existingAncestor(plan.target));
+  const Path staged = staging.path() / "output";
+  fs::create_directory(staged);
+
+  progress.expect(plan.totals.bytes);
+  for (const PlannedWeights& weights : plan.weights) stageWeights(staged, weights, plan, progress);
+  if (plan.weights.size() > 1) stageSideFile(staged, {indexNameOf(plan), {}, indexTextOf(plan)}, plan, progress);
+  for (const PlannedSideFile& side : plan.sideFiles) stageSideFile(staged, side, plan, progress);
+  flushFolder(staged);
+  progress.throwIfStopped();
+
+  if (intoFolder) return switchFolder(staged, plan);
+  if (!plan.replaces && fs::exists(plan.target)) throw systemError("write", plan.target, EEXIST);
+  fs::create_directories(folderOf(plan.target));
+  moveIntoPlace(plan.isFolder ? staged : staged / plan.weights.front().name, plan.target);
+  flushFolder(folderOf(plan.target));
+}
+
+}  // namespace
+
+void runExport(const ExportPlan& plan, Progress& progress) {
+  if (const std::string refusal = plan.refusal(); !refusal.empty()) throw Error("{}", refusal);
+  try {
+    stageAndSwitch(plan, progress);
+  } catch (const fs::filesystem_error& error) {
+    throw systemError("write", plan.target, error.code().value());
+  }
+}
+
+}  // namespace weighbridge

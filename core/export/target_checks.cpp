@@ -1,0 +1,97 @@
+#include "core/export/target_checks.h"
+
+#include <set>
+
+#include "core/base/text.h"
+#include "core/export/folder_switch.h"
+#include "core/io/staging.h"
+
+namespace weighbridge {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Resolves the folder but not the file, since replacing a link leaves what it points to alone.
+Path placeOf(const Path& file) {
+  std::error_code ignored;
+  return fs::weakly_canonical(fs::absolute(folderOf(file), ignored), ignored) / file.filename();
+}
+
+void refuse(ExportPlan& plan, const char* code, std::string message) {
+  plan.findings.push_back({Severity::Error, code, std::move(message), "", plan.target.string()});
+}
+
+void checkReplacingSource(const Origin& origin, ExportPlan& plan) {
+  std::set<Path> sources;
+  for (const Path& file : origin.files) {
+    std::error_code ignored;
+    sources.insert({placeOf(file), fs::canonical(file, ignored)});
+  }
+  std::vector<std::string> unread;
+  for (const Path& file : plan.isFolder ? weightFilesReplacedBy(plan) : std::vector{plan.target}) {
+    if (sources.contains(placeOf(file))) {
+      plan.replacesSource = true;
+    } else if (file.extension() != ".json") {
+      unread.push_back(file.filename().string());
+    }
+  }
+  std::error_code ignored;
+  plan.replacesSource = plan.replacesSource || fs::equivalent(origin.folder, plan.target, ignored);
+  if (!plan.replacesSource) return;
+  const std::string lost = !origin.lostOnRewrite.empty() ? origin.lostOnRewrite
+                           : !unread.empty()             ? "weight files that were not read (" + listSome(unread) + ")"
+                           : !plan.isFolder && origin.files.size() > 1 ? "one of its own shards"
+                                                                       : "";
+  if (lost.empty()) return;
+  refuse(plan, "would_lose_data",
+         fmt::format("Writing over the source {} would lose {}. Export to another path.",
+                     inQuotes(plan.target.string()), lost));
+}
+
+void checkFreeSpace(ExportPlan& plan) {
+  std::error_code error;
+  const Path folder =
+      plan.isFolder && fs::is_directory(plan.target, error) ? plan.target : existingAncestor(plan.target);
+  const fs::space_info space = fs::space(folder, error);
+  // Some network file systems report no size at all.
+  if (error || space.capacity == 0 || std::cmp_less_equal(plan.totals.bytes, space.available)) return;
+  refuse(plan, "no_space",
+         fmt::format("{} needs {}, and its disk has {} free.", inQuotes(plan.target.string()),
+                     formatBytes(plan.totals.bytes), formatBytes(static_cast<int64_t>(space.available))));
+}
+
+}  // namespace
+
+Path existingAncestor(const Path& path) {
+  std::error_code ignored;
+  Path folder = folderOf(path);
+  while (!fs::exists(folder, ignored) && folder != folderOf(folder)) folder = folderOf(folder);
+  return folder;
+}
+
+void checkTarget(const Origin& origin, const ExportOptions& options, ExportPlan& plan) {
+  const std::string target = inQuotes(plan.target.string());
+  if (plan.target.empty()) return refuse(plan, "bad_target", "Say where to write.");
+  if (!plan.isFolder && options.maxShardBytes) {
+    refuse(plan, "bad_target", fmt::format("{} is a single file, and only a folder has shards.", target));
+  }
+  checkFreeSpace(plan);
+  std::error_code ignored;
+  if (!fs::exists(fs::symlink_status(plan.target, ignored))) return;
+  const fs::file_status status = fs::status(plan.target, ignored);
+  if (plan.isFolder && !fs::is_directory(status)) {
+    return refuse(plan, "bad_target",
+                  fmt::format("{} is a file, but its name stands for a folder. To write one file, end the name in "
+                              ".safetensors.",
+                              target));
+  }
+  if (!plan.isFolder && fs::exists(status) && !fs::is_regular_file(status)) {
+    return refuse(plan, "bad_target", fmt::format("{} exists and is not a regular file.", target));
+  }
+  plan.replaces = !plan.isFolder || !fs::is_empty(plan.target, ignored);
+  if (!plan.replaces) return;
+  if (!options.replace) refuse(plan, "exists", fmt::format("{} exists. Pass --force to replace it.", target));
+  checkReplacingSource(origin, plan);
+}
+
+}  // namespace weighbridge

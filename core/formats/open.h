@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/tensor/checkpoint.h"
+
+namespace weighbridge {
+
+/// Opens a weight file, a shard index or a model folder, reading headers only. Damage that leaves something to browse
+/// becomes findings and unreadable tensors; anything worse is an Error.
+Checkpoint openCheckpoint(const Path& path);
+
+/// A short name for the path: the model's, where the last part is only "model.safetensors" or a cache revision.
+std::string titleOf(const Path& path);
+
+}  // namespace weighbridge

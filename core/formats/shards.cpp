@@ -1,0 +1,268 @@
+#include "core/formats/shards.h"
+
+#include <map>
+#include <set>
+#include <unordered_map>
+
+#include "core/base/position_index.h"
+#include "core/base/text.h"
+#include "core/formats/folder_listing.h"
+#include "core/formats/format.h"
+#include "core/formats/metadata_ties.h"
+#include "core/formats/shard_index.h"
+#include "core/io/parallel.h"
+
+namespace weighbridge {
+namespace {
+
+struct Shard {
+  Path path;
+  Draft draft;
+  const Format* format = nullptr;
+  /// Why it could not be read.
+  std::string failure;
+};
+
+Shard readShard(const Path& path) {
+  const auto file = std::make_shared<const File>(path);
+  const Format& format = formatOfContent(*file);
+  return {path, format.read(file), &format};
+}
+
+std::vector<Shard> readShards(const Path& folder, const std::vector<std::string>& names) {
+  std::vector<Shard> shards(names.size());
+  parallelFor(std::ssize(names), [&](int64_t i) {
+    try {
+      shards[i] = readShard(folder / names[i]);
+    } catch (const Error& error) {
+      shards[i] = {.path = folder / names[i], .failure = error.what()};
+    }
+  });
+  return shards;
+}
+
+/// Shards repeat their metadata. Where they disagree the first wins, and the others are reported.
+void mergeMetadata(std::vector<Shard>& shards, Draft& merged) {
+  std::unordered_map<std::string, size_t> positions;
+  std::set<std::string> conflicts;
+  for (Shard& shard : shards) {
+    for (MetadataEntry& entry : shard.draft.metadata) {
+      const auto [known, isNew] = positions.emplace(entry.key, merged.metadata.size());
+      if (isNew) {
+        merged.metadata.push_back(std::move(entry));
+      } else if (dumpJson(*merged.metadata[known->second].value) != dumpJson(*entry.value)) {
+        conflicts.insert(entry.key);
+      }
+    }
+  }
+  if (conflicts.empty()) return;
+  merged.origin.findings.push_back({Severity::Warning, "metadata_conflict",
+                                    fmt::format("The metadata has several values for {}. The first is used.",
+                                                listSome(std::vector(conflicts.begin(), conflicts.end())))});
+}
+
+/// Nothing says which of two tensors with one name is meant, so neither is read.
+void markDuplicateNames(Draft& draft) {
+  std::vector<Entry>& entries = draft.entries;
+  const auto nameAt = [&](int index) -> std::string_view { return entries[index].name; };
+  PositionIndex<std::string_view> firstWithName(entries.size());
+  std::vector<std::string> names;
+  std::string places;
+  for (int i = 0; i < std::ssize(entries); ++i) {
+    Entry& first = entries[firstWithName.insert(i, nameAt)];
+    if (&first == &entries[i]) continue;
+    places = inQuotes(draft.origin.files[first.file].string());
+    if (first.file != entries[i].file) places += " and " + inQuotes(draft.origin.files[entries[i].file].string());
+    first.tensor =
+        unreadableTensor(first.tensor->dtype(), first.tensor->shape(), "its name occurs twice, in " + places);
+    entries[i].tensor = nullptr;
+    names.push_back(first.name);
+  }
+  if (names.empty()) return;
+  std::erase_if(entries, [](const Entry& entry) { return !entry.tensor; });
+  draft.origin.findings.push_back(
+      {Severity::Error, "duplicate_name",
+       fmt::format("Duplicate names in {}: {}. Nothing says which copy is meant; if they are in different files, open "
+                   "one of those.",
+                   places, listSome(names)),
+       names.front()});
+}
+
+Draft mergeShards(std::vector<Shard> shards) {
+  Draft merged;
+  Origin& origin = merged.origin;
+  bool tiesInMetadata = false;
+  for (Shard& shard : shards) {
+    if (shard.format) {
+      if (origin.format.empty()) origin.format = shard.format->name;
+      tiesInMetadata |= shard.format->ties == TieSupport::InMetadata;
+    }
+    for (Entry& entry : shard.draft.entries) entry.file = static_cast<int>(origin.files.size());
+    origin.files.push_back(shard.path);
+    if (merged.entries.empty()) merged.entries.swap(shard.draft.entries);
+    std::ranges::move(shard.draft.entries, std::back_inserter(merged.entries));
+    std::ranges::move(shard.draft.origin.findings, std::back_inserter(origin.findings));
+    if (origin.incomplete.empty()) origin.incomplete = shard.draft.origin.incomplete;
+    if (origin.lostOnRewrite.empty()) origin.lostOnRewrite = shard.draft.origin.lostOnRewrite;
+  }
+  mergeMetadata(shards, merged);
+  if (tiesInMetadata) restoreTiesFromMetadata(merged);
+  markDuplicateNames(merged);
+  return merged;
+}
+
+void addMissingShard(Draft& draft, std::string message, const Path& file) {
+  draft.origin.findings.push_back({Severity::Error, "missing_shard", std::move(message), "", file.string()});
+}
+
+/// Numbered shards say how many of them there are.
+void reportShardGaps(const Path& folder, const std::vector<std::string>& names, Draft& draft) {
+  std::map<std::pair<std::string, int>, std::set<int>> numbersBySeries;
+  for (const std::string& name : names) {
+    if (const auto shard = parseShardName(name)) numbersBySeries[{shard->stem, shard->count}].insert(shard->number);
+  }
+  for (const auto& [series, numbers] : numbersBySeries) {
+    if (std::ssize(numbers) >= series.second) continue;
+    int firstMissing = 1;
+    while (numbers.contains(firstMissing)) ++firstMissing;
+    draft.origin.incomplete =
+        fmt::format("{} has only {} of the {} shards of {}; number {} is missing. Download the rest.",
+                    inQuotes(folder.string()), numbers.size(), series.second, inQuotes(series.first), firstMissing);
+    addMissingShard(draft, draft.origin.incomplete, folder);
+  }
+}
+
+/// Where a name is in several shards, the copy in the shard that the index gives is the one that counts.
+void dropOverruledCopies(std::vector<Shard>& shards, const std::unordered_map<std::string_view, int>& listedIn) {
+  std::set<std::string> misplaced;
+  const auto isMisplaced = [&](const Entry& entry, int shard) {
+    const auto listed = listedIn.find(entry.name);
+    return listed != listedIn.end() && listed->second != shard;
+  };
+  for (int i = 0; i < std::ssize(shards); ++i) {
+    for (const Entry& entry : shards[i].draft.entries) {
+      if (isMisplaced(entry, i)) misplaced.insert(entry.name);
+    }
+  }
+  std::set<std::string> overruled;
+  for (int i = 0; i < std::ssize(shards) && !misplaced.empty(); ++i) {
+    for (const Entry& entry : shards[i].draft.entries) {
+      if (misplaced.contains(entry.name) && !isMisplaced(entry, i)) overruled.insert(entry.name);
+    }
+  }
+  for (int i = 0; i < std::ssize(shards) && !overruled.empty(); ++i) {
+    std::erase_if(shards[i].draft.entries,
+                  [&](const Entry& entry) { return overruled.contains(entry.name) && isMisplaced(entry, i); });
+  }
+}
+
+class IndexAudit {
+ public:
+  IndexAudit(const Path& index, const std::vector<std::string>& failures, Draft& draft)
+      : index_(index), failures_(failures), draft_(draft) {}
+
+  void run(const std::vector<IndexRow>& rows, std::unordered_map<std::string_view, int> listedIn) {
+    std::vector<std::string> unlisted;
+    std::vector<std::string> misplaced;
+    for (const Entry& entry : draft_.entries) {
+      const auto listed = listedIn.extract(entry.name);
+      if (entry.isAlias) continue;
+      if (!listed) unlisted.push_back(entry.name);
+      if (listed && listed.mapped() != entry.file) misplaced.push_back(entry.name);
+    }
+    std::map<int, std::vector<std::string>> missingByShard;
+    for (const IndexRow& row : rows) {
+      if (const auto listed = listedIn.extract(row.tensor)) missingByShard[listed.mapped()].push_back(row.tensor);
+    }
+    for (const auto& [shard, names] : missingByShard) listAsMissing(shard, names);
+    warn("unlisted_tensor", unlisted, "does not list");
+    warn("misplaced_tensor", misplaced, "gives the wrong shard for");
+  }
+
+ private:
+  void listAsMissing(int shard, const std::vector<std::string>& names) {
+    const Path path = draft_.origin.files[shard];
+    const std::string problem = fmt::format("it is missing: the index puts it in {}, which {}", inQuotes(path.string()),
+                                            failures_[shard].empty() ? "does not hold it" : "cannot be read");
+    for (const std::string& name : names) {
+      draft_.entries.push_back({name, unreadableTensor(DType::Unknown, {0}, problem), false, shard});
+    }
+    if (!failures_[shard].empty()) {
+      return addMissingShard(draft_,
+                             fmt::format("A shard with {} is missing ({}). {}", counted(std::ssize(names), "tensor"),
+                                         listSome(names), failures_[shard]),
+                             path);
+    }
+    draft_.origin.findings.push_back(
+        {Severity::Error, "missing_tensor",
+         fmt::format("{} lacks {}, which the index puts there. The two may come from different saves.",
+                     inQuotes(path.string()), listSome(names)),
+         names.front(), path.string()});
+  }
+
+  void warn(const char* code, const std::vector<std::string>& names, std::string_view what) {
+    if (names.empty()) return;
+    draft_.origin.findings.push_back({Severity::Warning, code,
+                                      fmt::format("{} {} {}. The shards were followed; other loaders may not do so.",
+                                                  inQuotes(index_.string()), what, listSome(names)),
+                                      names.front(), index_.string()});
+  }
+
+  const Path& index_;
+  const std::vector<std::string>& failures_;
+  Draft& draft_;
+};
+
+/// The failures by shard. With nothing readable there is nothing to browse, and the first failure is the answer.
+std::vector<std::string> failuresOf(const std::vector<Shard>& shards) {
+  std::vector<std::string> failures;
+  std::ranges::transform(shards, std::back_inserter(failures), &Shard::failure);
+  if (!shards.empty() && std::ranges::count(failures, "") == 0) throw Error("{}", failures.front());
+  return failures;
+}
+
+}  // namespace
+
+Draft readWeightFile(const Path& path) {
+  std::vector<Shard> shards;
+  shards.push_back(readShard(path));
+  return mergeShards(std::move(shards));
+}
+
+Draft readWeightFiles(const Path& folder, const std::vector<std::string>& names) {
+  std::vector<Shard> shards = readShards(folder, names);
+  const std::vector<std::string> failures = failuresOf(shards);
+  Draft draft = mergeShards(std::move(shards));
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (failures[i].empty()) continue;
+    draft.origin.incomplete = failures[i];
+    addMissingShard(draft, failures[i], folder / names[i]);
+  }
+  reportShardGaps(folder, names, draft);
+  return draft;
+}
+
+Draft readIndexedShards(const Path& index) {
+  const std::vector<IndexRow> rows = readShardIndex(index);
+  const Path folder = index.parent_path();
+  const std::vector<std::string> present = fileNamesIn(index.has_parent_path() ? folder : ".");
+  std::map<std::string, int> shardNumbers;
+  for (const IndexRow& row : rows) shardNumbers.try_emplace(row.shard, 0);
+  std::vector<std::string> names;
+  for (auto& [name, number] : shardNumbers) {
+    number = static_cast<int>(names.size());
+    const std::string spelled = findName(present, name);
+    names.push_back(spelled.empty() ? name : spelled);
+  }
+  std::unordered_map<std::string_view, int> listedIn(rows.size());
+  for (const IndexRow& row : rows) listedIn[row.tensor] = shardNumbers[row.shard];
+
+  std::vector<Shard> shards = readShards(folder, names);
+  const std::vector<std::string> failures = failuresOf(shards);
+  dropOverruledCopies(shards, listedIn);
+  Draft draft = mergeShards(std::move(shards));
+  IndexAudit(index, failures, draft).run(rows, std::move(listedIn));
+  return draft;
+}
+
+}  // namespace weighbridge
