@@ -1,0 +1,75 @@
+#include "app/cli/edit_options.h"
+#include "app/cli/report.h"
+#include "app/cli/table.h"
+#include "app/cli/terminal.h"
+#include "core/base/text.h"
+
+namespace weighbridge::cli {
+namespace {
+
+void printListJson(const Checkpoint& checkpoint) {
+  JsonReport report;
+  report.add("format", checkpoint.origin().format);
+  report.add("parameters", checkpoint.totals().parameters);
+  report.add("bytes", checkpoint.totals().bytes);
+  report.addMetadata("metadata", checkpoint.metadata());
+  report.addRows("tensors", checkpoint.totals().tensors, [&](int64_t i) {
+    const Entry& entry = checkpoint.entries()[checkpoint.naturalOrder()[i]];
+    const bool known = entry.tensor->dtype() != DType::Unknown;
+    Json row;
+    row["name"] = entry.name;
+    row["dtype"] = known ? Json(nameOf(entry.tensor->dtype())) : Json();
+    row["shape"] = known ? Json(entry.tensor->shape()) : Json();
+    row["bytes"] = known ? Json(entry.tensor->bytes()) : Json();
+    row["tied_to"] = entry.isAlias ? Json(checkpoint.stored(entry).name) : Json();
+    if (const std::string problem = entry.tensor->problem(); !problem.empty()) row["problem"] = problem;
+    return row;
+  });
+  report.add("findings", findingsToJson(checkpoint.findings()));
+  report.finish();
+}
+
+void printListText(const Checkpoint& checkpoint) {
+  Table table({{"Name"}, {"Shape"}, {"Type"}, {"Params", Table::Align::Right}, {"Size", Table::Align::Right}, {""}});
+  for (const int index : checkpoint.naturalOrder()) {
+    const Entry& entry = checkpoint.entries()[index];
+    const Tensor& tensor = *entry.tensor;
+    const std::string problem = tensor.problem();
+    const std::string remark = entry.isAlias     ? "tied to " + checkpoint.stored(entry).name
+                               : problem.empty() ? ""
+                                                 : "cannot be read: " + problem;
+    const bool known = tensor.dtype() != DType::Unknown;
+    const bool counts = known && !entry.isAlias;
+    table.addRow({entry.name, known ? formatShape(tensor.shape()) : "?", nameOf(tensor.dtype()),
+                  counts ? formatCount(tensor.count()) : "", counts ? formatBytes(tensor.bytes()) : "", remark});
+  }
+  table.print();
+
+  const Origin& origin = checkpoint.origin();
+  printLine();
+  printLine(fmt::format("{}: {}{}, {}", origin.title, origin.format,
+                        origin.files.size() > 1 ? " in " + counted(std::ssize(origin.files), "file") : "",
+                        describeTotals(checkpoint.totals())));
+  for (const MetadataEntry& entry : checkpoint.metadata()) {
+    printLine(fmt::format("  {} = {}", entry.key, abbreviate(*entry.value)));
+  }
+  printFindings(checkpoint.findings());
+}
+
+ExitCode runList(const Invocation& invocation, Progress& progress) {
+  const Checkpoint checkpoint = openEdited(invocation, "PATH", progress);
+  invocation.has("--json") ? printListJson(checkpoint) : printListText(checkpoint);
+  return foundIf(hasUnreadablePart(checkpoint));
+}
+
+}  // namespace
+
+const Command& listCommand() {
+  static const Command kCommand{"list",
+                                "List tensors, ties and metadata; reads headers only",
+                                {{"PATH", "", "A weight file, a shard index or a model folder"}},
+                                runList};
+  return kCommand;
+}
+
+}  // namespace weighbridge::cli
