@@ -2,6 +2,7 @@
 #include "app/cli/report.h"
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
+#include "core/edit/rounding.h"
 #include "core/export/run_export.h"
 
 namespace weighbridge::cli {
@@ -22,7 +23,7 @@ ExitCode runConvert(const Invocation& invocation, Progress& progress) {
   const Checkpoint checkpoint = openEdited(invocation, "IN", progress);
   const ExportPlan plan = planExport(checkpoint, options);
   if (const std::string refusal = plan.refusal(); !refusal.empty()) throw Error("{}", refusal);
-  if (!dryRun) runExport(plan, progress);
+  dryRun ? settleValues(checkpoint, progress) : runExport(plan, progress);
 
   std::vector<std::string> outputs;
   for (const Path& path : plan.outputs()) outputs.push_back(path.string());

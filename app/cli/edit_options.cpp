@@ -47,6 +47,8 @@ const std::vector<EditOption>& editOptions() {
          const auto [alias, stored] = splitAssignment(text, "--tie ALIAS=STORED");
          recipe.push_back({"tie", {{"alias", alias}, {"to", stored}}});
        }},
+      {{"--dtype", "DTYPE", "Cast the floating tensors, as in 'BF16' or 'float16'"},
+       [](const std::string& dtype, Recipe& recipe) { recipe.push_back({"cast", {{"dtype", dtype}}}); }},
   };
   return kOptions;
 }

@@ -5,8 +5,8 @@
 
 #include "core/base/position_index.h"
 #include "core/base/text.h"
+#include "core/edit/config_upkeep.h"
 #include "core/edit/recipe.h"
-#include "core/formats/tied_head.h"
 #include "core/io/parallel.h"
 
 namespace weighbridge {
@@ -80,6 +80,7 @@ std::vector<std::pair<int, std::string>> Edit::matchAndName(const Pattern& patte
 }
 
 void Edit::replaceTensors(const std::vector<int>& entries, const std::function<TensorPtr(const Entry&)>& change) {
+  refuseQuantized(entries);
   std::unordered_map<TensorPtr, TensorPtr> changed;
   for (const int index : entries) {
     Entry& entry = draft.entries[index];
@@ -91,6 +92,32 @@ void Edit::replaceTensors(const std::vector<int>& entries, const std::function<T
     }
     entry.tensor = replacement;
   }
+}
+
+const Quantization& Edit::quantization() {
+  if (!quantization_) quantization_.emplace(input);
+  return *quantization_;
+}
+
+void Edit::refuseQuantized(const std::vector<int>& entries) {
+  for (const int entry : entries) {
+    if (entry >= std::ssize(input.entries())) continue;
+    const int owner = quantization().ownerOf(entry) < 0 ? entry : quantization().ownerOf(entry);
+    const QuantizedWeight* weight = quantization().weightAt(owner);
+    if (!weight) continue;
+    throw TensorsError(
+        fmt::format("{} is quantized, and means something only together with {}. {}",
+                    inQuotes(input.entries()[owner].name),
+                    inQuotes(input.entries()[weight->companions.front().entry].name),
+                    weight->scale >= 0 ? "Cast it first (--dtype BF16), which applies the scales."
+                                       : "Its values cannot be unpacked, so it can only be kept, dropped or renamed."),
+        {entry});
+  }
+}
+
+void Edit::mergeInto(int entry, int heir) {
+  std::ranges::copy(input.entries()[entry].sources, std::back_inserter(draft.entries[heir].sources));
+  consume(entry);
 }
 
 void Edit::drop(int entry) {
@@ -128,7 +155,7 @@ void Edit::refuseCollisions() const {
 Checkpoint Edit::finish() {
   refuseCollisions();
   std::erase_if(draft.entries, [](const Entry& entry) { return !entry.tensor; });
-  updateTieFlag(input.parts(), draft);
+  keepConfigTrue(input.parts(), draft);
   return Checkpoint(std::move(draft));
 }
 

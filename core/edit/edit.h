@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/edit/pattern.h"
+#include "core/edit/quantized.h"
 #include "core/edit/step.h"
 #include "core/tensor/checkpoint.h"
 
@@ -35,6 +36,9 @@ class Edit {
   const Json& field(std::string_view name) const { return fieldOf(step, name); }
   std::string text(std::string_view name) const { return field(name).get<std::string>(); }
   bool flag(std::string_view name) const { return field(name).get<bool>(); }
+  int64_t integer(std::string_view name) const { return field(name).get<int64_t>(); }
+  /// The input's quantized weights, found on first use.
+  const Quantization& quantization();
 
   /// The entries that the patterns in this field match, in order. Sets `matched`; throws if there are none.
   std::vector<int> match(std::string_view fieldName);
@@ -42,11 +46,16 @@ class Edit {
   std::vector<std::pair<int, std::string>> matchAndName(const Pattern& pattern, const NameTemplate& target);
 
   /// Gives entries new tensors. Tied entries that are all in the list stay tied; an Error gets the entry's name.
+  /// Refuses quantized weights.
   void replaceTensors(const std::vector<int>& entries, const std::function<TensorPtr(const Entry&)>& change);
+  /// Throws if an entry is a scaled or packed weight, or belongs to one, since changing it would change its meaning.
+  void refuseQuantized(const std::vector<int>& entries);
   /// Removes the entry and records that this step did.
   void drop(int entry);
   /// Removes an entry whose contents live on in another.
   void consume(int entry) { draft.entries[entry].tensor = nullptr; }
+  /// Likewise, and records in which.
+  void mergeInto(int entry, int heir);
   /// A finding that names this step.
   void report(Severity severity, std::string code, std::string_view message, std::string tensor = {});
 
@@ -66,6 +75,7 @@ class Edit {
   void refuseCollisions() const;
 
   int position_;
+  std::optional<Quantization> quantization_;
 };
 
 }  // namespace weighbridge

@@ -37,6 +37,17 @@ void checkSteps(const Recipe& recipe, std::string_view subject) {
   }
 }
 
+Recipe withPathsChanged(Recipe recipe, const std::function<Path(const Path&)>& change) {
+  for (Step& step : recipe) {
+    for (const Field& field : kindOf(step).fields) {
+      if (field.type != FieldType::Location || !member(step.fields, field.name).is_string()) continue;
+      Json& value = step.fields[std::string(field.name)];
+      value = change(value.get<std::string>()).string();
+    }
+  }
+  return recipe;
+}
+
 }  // namespace
 
 Recipe parseRecipe(std::string_view text, std::string_view subject) {
@@ -66,7 +77,8 @@ Recipe parseRecipe(std::string_view text, std::string_view subject) {
 }
 
 Recipe loadRecipe(const Path& path) {
-  return parseRecipe(readSmallFile(path), inQuotes(path.string()));
+  return withPathsChanged(parseRecipe(readSmallFile(path), inQuotes(path.string())),
+                          [&](const Path& named) { return path.parent_path() / named; });
 }
 
 std::string formatRecipe(const Recipe& recipe) {
@@ -82,7 +94,15 @@ std::string formatRecipe(const Recipe& recipe) {
 
 void saveRecipe(const Recipe& recipe, const Path& path) {
   checkSteps(recipe, "The recipe was not saved");
-  saveSmallFile(path, formatRecipe(recipe));
+  const auto fromRecipe = [&](const Path& named) {
+    // The last part stays as it is: in a download cache it is a link, and only its own folder has its siblings.
+    const Path whole = std::filesystem::absolute(named);
+    std::error_code error;
+    const Path folder =
+        std::filesystem::relative(whole.parent_path(), std::filesystem::absolute(path).parent_path(), error);
+    return error ? whole : (folder / whole.filename()).lexically_normal();
+  };
+  saveSmallFile(path, formatRecipe(withPathsChanged(recipe, fromRecipe)));
 }
 
 std::string aboutStep(int position, const Step& step, std::string_view message) {

@@ -1,10 +1,12 @@
 #include "core/edit/step.h"
 
 #include <array>
+#include <cmath>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/edit/steps/steps.h"
+#include "core/kernels/encode.h"
 
 namespace weighbridge {
 namespace {
@@ -22,19 +24,42 @@ const Field* findField(const Step& step, std::string_view name) {
   return nullptr;
 }
 
+std::string oneOf(const std::vector<std::string_view>& choices) {
+  return fmt::format("one of {}", fmt::join(choices, ", "));
+}
+
 /// What the value should be instead; empty if it is fine.
-std::string_view expectation(const Field& field, const Json& value) {
+std::string expectation(const Field& field, const Json& value) {
+  const auto isListOf = [&](auto isItem) { return value.is_array() && std::ranges::all_of(value, isItem); };
+  const auto isWhole = [](const Json& item) {
+    return item.is_number_integer() && std::abs(item.get<double>()) < 0x1p62;
+  };
   switch (field.type) {
     case FieldType::Pattern:
     case FieldType::Name:
     case FieldType::Text:
       return value.is_string() ? "" : "text";
     case FieldType::Patterns:
-      return value.is_string() || (value.is_array() && !value.empty() && std::ranges::all_of(value, &Json::is_string))
-                 ? ""
-                 : "a pattern or a list of patterns";
+      return value.is_string() || (isListOf(&Json::is_string) && !value.empty()) ? ""
+                                                                                 : "a pattern or a list of patterns";
     case FieldType::Flag:
       return value.is_boolean() ? "" : "true or false";
+    case FieldType::Texts:
+      return value.is_string() || isListOf(&Json::is_string) ? "" : "a list of texts";
+    case FieldType::Integer:
+      return isWhole(value) ? "" : "a whole number";
+    case FieldType::Integers:
+      return isListOf(isWhole) ? "" : "a list of whole numbers";
+    case FieldType::Number:
+      return value.is_number() && std::isfinite(value.get<double>()) ? "" : "a number";
+    case FieldType::Location:
+      return value.is_string() && value != "" ? "" : "a path";
+    case FieldType::Choice:
+      return std::ranges::count(field.choices, plainText(value)) > 0 ? "" : oneOf(field.choices);
+    case FieldType::DType:
+      return isEncodable(parseDType(plainText(value)).value_or(DType::Unknown)) ? "" : oneOf(castTargets());
+    case FieldType::Object:
+      return value.is_object() ? "" : "an object of keys and values";
   }
   return "";
 }
@@ -42,7 +67,8 @@ std::string_view expectation(const Field& field, const Json& value) {
 }  // namespace
 
 std::span<const StepKind* const> allStepKinds() {
-  static const std::array kKinds{&renameStep(), &keepStep(), &dropStep(), &tieStep(), &untieStep()};
+  static const std::array kKinds{&renameStep(), &keepStep(), &dropStep(),    &tieStep(),
+                                 &untieStep(),  &castStep(), &metadataStep()};
   return kKinds;
 }
 
@@ -64,7 +90,7 @@ void checkFields(const Step& step) {
       std::ranges::transform(kind.fields, std::back_inserter(names), &Field::name);
       throw Error("There is no field {}. Its fields are {}.", inQuotes(name), fmt::join(names, ", "));
     }
-    if (const std::string_view expected = expectation(*field, value); !expected.empty()) {
+    if (const std::string expected = expectation(*field, value); !expected.empty()) {
       throw Error("{} must be {}, not {:.60}.", inQuotes(name), expected, dumpJson(value));
     }
   }
@@ -80,6 +106,14 @@ const Json& fieldOf(const Step& step, std::string_view name) {
 
 std::vector<std::string> textsOf(const Json& field) {
   return field.is_array() ? field.get<std::vector<std::string>>() : std::vector{field.get<std::string>()};
+}
+
+std::vector<std::string_view> castTargets() {
+  std::vector<std::string_view> names{"BF16", "F16", "F32"};
+  for (const DTypeInfo& type : allDTypes()) {
+    if (isEncodable(type.dtype) && std::ranges::count(names, type.name) == 0) names.push_back(type.name);
+  }
+  return names;
 }
 
 std::string summaryOf(const Step& step) {

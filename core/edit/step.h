@@ -31,7 +31,21 @@ enum class FieldType {
   Name,
   /// A new name, or other free text.
   Text,
+  /// One text, or a list of them.
+  Texts,
   Flag,
+  Integer,
+  /// A list of whole numbers.
+  Integers,
+  Number,
+  /// A checkpoint's file or folder. A saved recipe holds it relative to itself.
+  Location,
+  /// One of the field's `choices`.
+  Choice,
+  /// A dtype that values can be rounded to, in any spelling.
+  DType,
+  /// An object of keys and values.
+  Object,
 };
 
 struct Field {
@@ -43,6 +57,7 @@ struct Field {
   bool required = true;
   /// What an absent field that is not required means.
   Json fallback;
+  std::vector<std::string_view> choices;
 };
 
 /// The recipe parser, the help text and the editor's forms are all driven by these.
@@ -66,6 +81,8 @@ void checkFields(const Step& step);
 const Json& fieldOf(const Step& step, std::string_view name);
 /// A field that holds one text or a list of them.
 std::vector<std::string> textsOf(const Json& field);
+/// The dtypes that a FieldType::DType takes, the usual ones first.
+std::vector<std::string_view> castTargets();
 /// Empty while the step is incomplete.
 std::string summaryOf(const Step& step);
 

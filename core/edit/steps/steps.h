@@ -9,6 +9,8 @@ const StepKind& dropStep();
 const StepKind& renameStep();
 const StepKind& tieStep();
 const StepKind& untieStep();
+const StepKind& castStep();
+const StepKind& metadataStep();
 
 /// The summary of a step whose only story is what it matches.
 inline std::string summariseMatch(const Step& step) {

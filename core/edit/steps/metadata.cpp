@@ -1,0 +1,54 @@
+#include "core/base/text.h"
+#include "core/edit/edit.h"
+#include "core/edit/steps/steps.h"
+
+namespace weighbridge {
+namespace {
+
+/// A format with typed metadata keeps a key's type for as long as the value is of the same sort.
+bool keepsStoredType(const Json& old, const Json& value) {
+  if (old.is_array() && value.is_array()) return old.empty() || value.empty() || keepsStoredType(old[0], value[0]);
+  return old.type() == value.type() || (old.is_number() && value.is_number_integer());
+}
+
+void applyMetadata(Edit& edit) {
+  Metadata& metadata = edit.draft.metadata;
+  const std::vector<std::string> removed = textsOf(edit.field("remove"));
+  if (removed.empty() && edit.field("set").empty()) throw Error("Give something to 'set' or to 'remove'.");
+  std::vector<std::string> absent;
+  for (const std::string& key : removed) {
+    if (std::erase_if(metadata, [&](const MetadataEntry& entry) { return entry.key == key; }) == 0)
+      absent.push_back(key);
+  }
+  const std::string noSuchKey = fmt::format("The metadata has no {}.", listSome(absent));
+  if (absent.size() == removed.size() && edit.field("set").empty()) throw NothingMatched("{}", noSuchKey);
+  if (!absent.empty() && !edit.flag("optional")) edit.report(Severity::Warning, "unmatched_pattern", noSuchKey);
+  for (const auto& [key, value] : edit.field("set").items()) {
+    if (!findValue(metadata, key)) metadata.emplace_back(key, value);
+    for (MetadataEntry& entry : metadata) {
+      if (entry.key == key) entry = {key, value, keepsStoredType(*entry.value, value) ? entry.storedType : ""};
+    }
+  }
+}
+
+std::string summariseMetadata(const Step& step) {
+  std::vector<std::string> parts;
+  for (const auto& [key, value] : fieldOf(step, "set").items()) parts.push_back(key + " = " + abbreviate(value));
+  for (const std::string& key : textsOf(fieldOf(step, "remove"))) parts.push_back("no " + key);
+  return fmt::to_string(fmt::join(parts, ", "));
+}
+
+}  // namespace
+
+const StepKind& metadataStep() {
+  static const StepKind kKind{"metadata",
+                              "Metadata",
+                              "Sets and removes metadata entries.",
+                              {{"set", "Set", FieldType::Object, "format = pt", false, Json::object()},
+                               {"remove", "Remove", FieldType::Texts, "epoch", false, Json::array()}},
+                              applyMetadata,
+                              summariseMetadata};
+  return kKind;
+}
+
+}  // namespace weighbridge
