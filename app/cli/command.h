@@ -42,6 +42,8 @@ struct Command {
 
 const Command& listCommand();
 const Command& statsCommand();
+const Command& showCommand();
+const Command& checkCommand();
 const Command& diffCommand();
 const Command& convertCommand();
 

@@ -2,10 +2,27 @@
 #include "app/cli/report.h"
 #include "app/cli/table.h"
 #include "app/cli/terminal.h"
+#include "core/analysis/architecture.h"
 #include "core/base/text.h"
 
 namespace weighbridge::cli {
 namespace {
+
+Json architectureToJson(const Architecture& found) {
+  const auto size = [](const Architecture::Size& value) { return value ? Json(*value) : Json(); };
+  return {{"family", found.family},
+          {"layers", size(found.layers)},
+          {"decoder_layers", size(found.decoderLayers)},
+          {"d_model", size(found.width)},
+          {"d_inner", size(found.innerWidth)},
+          {"d_state", size(found.stateSize)},
+          {"heads", size(found.heads)},
+          {"kv_heads", size(found.keyValueHeads)},
+          {"vocabulary", size(found.vocabulary)},
+          {"experts", size(found.experts)},
+          {"rank", size(found.rank)},
+          {"evidence", found.evidence}};
+}
 
 void printListJson(const Checkpoint& checkpoint) {
   JsonReport report;
@@ -13,6 +30,7 @@ void printListJson(const Checkpoint& checkpoint) {
   report.add("parameters", checkpoint.totals().parameters);
   report.add("bytes", checkpoint.totals().bytes);
   report.addMetadata("metadata", checkpoint.metadata());
+  report.add("architecture", architectureToJson(architectureOf(checkpoint)));
   report.addRows("tensors", checkpoint.totals().tensors, [&](int64_t i) {
     const Entry& entry = checkpoint.entries()[checkpoint.naturalOrder()[i]];
     const bool known = entry.tensor->dtype() != DType::Unknown;
@@ -50,6 +68,7 @@ void printListText(const Checkpoint& checkpoint) {
   printLine(fmt::format("{}: {}{}, {}", origin.title, origin.format,
                         origin.files.size() > 1 ? " in " + counted(std::ssize(origin.files), "file") : "",
                         describeTotals(checkpoint.totals())));
+  if (const std::string summary = architectureOf(checkpoint).summary(); !summary.empty()) printLine(summary);
   for (const MetadataEntry& entry : checkpoint.metadata()) {
     printLine(fmt::format("  {} = {}", entry.key, abbreviate(*entry.value)));
   }
@@ -66,7 +85,7 @@ ExitCode runList(const Invocation& invocation, Progress& progress) {
 
 const Command& listCommand() {
   static const Command kCommand{"list",
-                                "List tensors, ties and metadata; reads headers only",
+                                "List tensors, ties, metadata and the architecture; reads headers only",
                                 {{"PATH", "", "A weight file, a shard index or a model folder"}},
                                 runList};
   return kCommand;

@@ -61,7 +61,10 @@ Json findingsToJson(const Findings& findings) {
 
 void printFindings(const Findings& findings) {
   if (!findings.empty()) printLine();
-  for (const Finding& finding : findings) printLine(fmt::format("{}: {}", nameOf(finding.severity), finding.message));
+  for (const Finding& finding : findings) {
+    const bool isNamed = finding.tensor.empty() || finding.message.find(inQuotes(finding.tensor)) != std::string::npos;
+    printLine(fmt::format("{}: {}{}", nameOf(finding.severity), isNamed ? "" : finding.tensor + ": ", finding.message));
+  }
 }
 
 std::string describeTotals(const Totals& totals) {

@@ -14,11 +14,11 @@ class JsonReport {
   void addRows(std::string_view key, int64_t count, const std::function<Json(int64_t)>& row);
   /// For a member with very many keys, or keys that repeat: the first of them counts.
   void addMetadata(std::string_view key, const Metadata& metadata);
+  /// The caller prints the value.
+  void beginMember(std::string_view key);
   void finish() const;
 
  private:
-  void beginMember(std::string_view key);
-
   bool isEmpty_ = true;
 };
 

@@ -1,0 +1,75 @@
+#include "core/analysis/roles.h"
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "core/base/text.h"
+
+namespace weighbridge {
+namespace {
+
+struct RoleRule {
+  Role role;
+  /// Looked for anywhere in the lower-case name, which has a dot added at each end.
+  std::vector<std::string_view> clues;
+};
+
+/// The first that matches counts.
+const std::vector<RoleRule>& roleRules() {
+  static const std::vector<RoleRule> kRules{
+      {Role::Optimizer, {".optimizer", "exp_avg", "momentum_buffer"}},
+      {Role::Adapter, {"lora_", ".lora."}},
+      {Role::Norm, {"norm", ".ln_", ".ln1", ".ln2", ".bn", "_ln.", "running_", "num_batches"}},
+      {Role::Experts, {"expert", "_exps."}},
+      {Role::StateSpace, {".mixer.", "ssm", ".mamba.", "s4_", "a_log", "lambda", "_proj_w.", "conv1d_"}},
+      {Role::Attention, {"attn", "attention", ".att.", "retention", ".q_proj", ".k_proj", ".v_proj", ".o_proj"}},
+      {Role::Mlp, {"mlp", "ffn", "feed_forward", "densereludense", ".fc1", ".fc2", "intermediate", ".output.dense", ".ff"}},
+      {Role::Head, {"head.", "classifier", ".cls.", "vocab_", "embed_out", "logits", ".score.", "pooler", ".fc."}},
+      {Role::Embedding, {"emb", ".wte.", ".wpe.", ".shared.", "_token."}},
+      {Role::Convolution, {"conv", "downsample"}},
+  };
+  return kRules;
+}
+
+}  // namespace
+
+Role roleOf(std::string_view name) {
+  const std::string dotted = "." + lowercase(name) + ".";
+  for (const auto& [role, clues] : roleRules()) {
+    if (std::ranges::any_of(clues, [&](auto clue) { return dotted.find(clue) != std::string::npos; })) return role;
+  }
+  return isTokenHead(name) ? Role::Head : Role::Other;
+}
+
+std::string_view nameOf(Role role) {
+  static constexpr std::array<std::string_view, kRoleCount> kNames{
+      "embedding", "norm", "attention", "state space", "convolution", "mlp",
+      "experts",   "head", "adapter",   "optimizer",   "other"};
+  return kNames[static_cast<int>(role)];
+}
+
+bool isTokenEmbedding(std::string_view name) {
+  static constexpr auto kModules = std::to_array<std::string_view>(
+      {"embed_tokens", "wte", "word_embeddings", "tok_embeddings", "token_embd", "token_embedding", "tok_emb",
+       "embed_in", "shared", "embedding", "embeddings", "embedding_w", "embed", "emb"});
+  return std::ranges::any_of(kModules, [&](auto module) { return endsInParts(withoutWeight(name), module); });
+}
+
+bool isTokenHead(std::string_view name) {
+  static constexpr auto kModules = std::to_array<std::string_view>(
+      {"lm_head", "embed_out", "vocab_projector", "predictions.decoder", "lm_head.decoder"});
+  return name == "output.weight" ||
+         std::ranges::any_of(kModules, [&](auto module) { return endsInParts(withoutWeight(name), module); });
+}
+
+bool endsInParts(std::string_view name, std::string_view parts) {
+  return name.ends_with(parts) && (name.size() == parts.size() || name[name.size() - parts.size() - 1] == '.');
+}
+
+std::string_view withoutWeight(std::string_view name) {
+  constexpr std::string_view kEnd = ".weight";
+  return name.ends_with(kEnd) ? name.substr(0, name.size() - kEnd.size()) : name;
+}
+
+}  // namespace weighbridge

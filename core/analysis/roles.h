@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string_view>
+
+// What a tensor is for, going by its name alone.
+namespace weighbridge {
+
+/// Within a layer, in the order that values flow through them.
+enum class Role { Embedding, Norm, Attention, StateSpace, Convolution, Mlp, Experts, Head, Adapter, Optimizer, Other };
+
+inline constexpr int kRoleCount = static_cast<int>(Role::Other) + 1;
+
+Role roleOf(std::string_view name);
+std::string_view nameOf(Role role);
+
+/// A table with one row for each token of the vocabulary, on the input side.
+bool isTokenEmbedding(std::string_view name);
+/// The same on the output side.
+bool isTokenHead(std::string_view name);
+
+/// Whether the name ends in these whole dotted parts.
+bool endsInParts(std::string_view name, std::string_view parts);
+/// Without a final ".weight".
+std::string_view withoutWeight(std::string_view name);
+
+}  // namespace weighbridge
