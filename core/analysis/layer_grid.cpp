@@ -28,9 +28,9 @@ std::string rowPartOf(std::string_view part) {
 
 /// Where the module comes in the flow of values through its block.
 int64_t flowRank(std::string_view part) {
-  static constexpr auto kFlow = std::to_array<std::string_view>(
-      {"in_proj", "c_attn", "qkv", "q_", "query", ".q.", "_q.", "k_", "key", ".k.", "_k.", "v_", "value", ".v.", "_v.",
-       "gate", "up", "c_fc", "intermediate"});
+  static constexpr auto kFlow =
+      std::to_array<std::string_view>({"in_proj", "c_attn", "qkv", "q_", "query", ".q.", "_q.", "k_", "key", ".k.",
+                                       "_k.", "v_", "value", ".v.", "_v.", "gate", "up", "c_fc", "intermediate"});
   return std::ranges::find_if(kFlow, [&](auto clue) { return part.find(clue) != std::string_view::npos; }) -
          kFlow.begin();
 }

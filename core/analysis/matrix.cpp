@@ -60,7 +60,8 @@ Plane Plane::through(Shape index) const {
 
 TensorPtr matrixOf(TensorPtr tensor, const Plane& plane) {
   if (plane.rowAxis > plane.columnAxis) {
-    return permuted(matrixOf(outOfBlocks(std::move(tensor)), {plane.columnAxis, plane.rowAxis, plane.position}), {1, 0});
+    return permuted(matrixOf(outOfBlocks(std::move(tensor)), {plane.columnAxis, plane.rowAxis, plane.position}),
+                    {1, 0});
   }
   return tensor->rank() == 2 ? tensor : std::make_shared<PlaneView>(outOfBlocks(std::move(tensor)), plane);
 }

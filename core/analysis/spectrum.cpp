@@ -92,7 +92,8 @@ class BlockLanczos {
   /// Also against the basis. Random directions take the place of any that the block lacks.
   RowMajorMatrix orthonormalised(RowMajorMatrix block) {
     for (int round = 0; round < 3; ++round) {
-      if (round > 0) block -= thinProduct(basis_.leftCols(used_), false, thinProduct(basis_.leftCols(used_), true, block));
+      if (round > 0)
+        block -= thinProduct(basis_.leftCols(used_), false, thinProduct(basis_.leftCols(used_), true, block));
       MatrixXd columns = block;
       bool isSettled = round > 0;
       for (Index j = 0; j < width_; ++j) {

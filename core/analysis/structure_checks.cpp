@@ -70,7 +70,8 @@ void checkLayerParts(std::string_view name, const LayerStack& stack, Findings& f
     if (layers.size() + 1 < stack.layers.size()) unusual.insert(layers.begin(), layers.end());
     if (layers.size() + 1 != stack.layers.size()) continue;
     const std::set<int64_t> having(layers.begin(), layers.end());
-    const auto odd = std::ranges::find_if(stack.layers, [&](const auto& layer) { return !having.contains(layer.first); });
+    const auto odd =
+        std::ranges::find_if(stack.layers, [&](const auto& layer) { return !having.contains(layer.first); });
     lacking[odd->first].emplace_back(part);
   }
   for (auto& [layer, parts] : lacking) {

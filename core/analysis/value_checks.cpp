@@ -18,18 +18,26 @@ Finding nonFiniteFinding(const Entry& entry, const Moments& moments, Progress& p
   progress.expect(entry.tensor->bytes());
   const auto first = findNonFinite(*entry.tensor, hasNaN ? NonFinite::NaN : NonFinite::Infinity, {}, progress);
   const std::string infinities = counted(moments.infinities, "infinity", "infinities");
-  const std::string where = fmt::format("{} {}", (hasNaN ? moments.nans : moments.infinities) > 1 ? ", the first at" : " at",
-                                        formatIndex(first.value_or(Shape())));
+  const std::string where =
+      fmt::format("{} {}", (hasNaN ? moments.nans : moments.infinities) > 1 ? ", the first at" : " at",
+                  formatIndex(first.value_or(Shape())));
   if (!hasNaN) {
-    return {Severity::Warning, "non_finite",
-            fmt::format("{}{}. A mask holds them on purpose; in a weight they mean overflow, so save it in a wider type.",
-                        infinities, where),
-            entry.name, "", first};
+    return {
+        Severity::Warning,
+        "non_finite",
+        fmt::format("{}{}. A mask holds them on purpose; in a weight they mean overflow, so save it in a wider type.",
+                    infinities, where),
+        entry.name,
+        "",
+        first};
   }
-  return {Severity::Error, "non_finite",
+  return {Severity::Error,
+          "non_finite",
           fmt::format("{} NaN{}{}. Training diverged or a value overflowed; go back to an earlier checkpoint.",
                       formatExact(moments.nans), where, moments.infinities > 0 ? ", and " + infinities : ""),
-          entry.name, "", first};
+          entry.name,
+          "",
+          first};
 }
 
 Finding allZeroFinding(const Entry& entry) {
