@@ -23,6 +23,8 @@ class Bytes {
   virtual void confirmUnchanged() const {}
   /// Where these bytes start, if they lie in a file as they are.
   virtual std::optional<FileRange> fileRange() const { return std::nullopt; }
+  /// Throws if the bytes fail a checksum that their format keeps. Heeds `progress` but does not advance it.
+  virtual void verify(Progress& /*progress*/) const {}
 
   std::string readString(int64_t offset, int64_t count) const;
 };

@@ -90,6 +90,7 @@ class ContiguousTensor : public Tensor {
     if (range) range->offset += offset_;
     return range;
   }
+  void verify(Progress& progress) const override { bytes_->verify(progress); }
 
  private:
   std::optional<int64_t> firstOfSingleRun(const Box& box) const {
@@ -117,6 +118,7 @@ class StridedTensor : public Tensor {
   void read(const Box& box, std::byte* out) const override {
     readStrided(*bytes_, offset_, byteStrides_, box, info(dtype()).blockBytes, out);
   }
+  void verify(Progress& progress) const override { bytes_->verify(progress); }
 
  private:
   Shape byteStrides_;

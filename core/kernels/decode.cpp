@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "core/base/error.h"
+#include "core/kernels/decode_blocks.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/kernels/decode.cpp"
@@ -144,6 +145,7 @@ void decodeExactly(const std::byte* data, int64_t count, ExactValue* out) {
 void decode(DType dtype, const std::byte* data, int64_t count, float* out) {
   if (HWY_DYNAMIC_DISPATCH(decodePlainToFloats)(dtype, data, count, out)) return;
   if (!info(dtype).hasValues) throw Error("values of type {} are not available", nameOf(dtype));
+  if (info(dtype).kind == DTypeKind::Block) return decodeBlocks(dtype, data, count, out);
   if (info(dtype).kind == DTypeKind::Complex) return decodeMagnitudes(dtype, data, count, out);
   const std::array<float, 256>& values = byteValues(dtype);
   for (int64_t i = 0; i < count; ++i) out[i] = values[loadAs<uint8_t>(data, i)];

@@ -7,12 +7,15 @@
 
 namespace weighbridge {
 
-/// Bool to U64 are the safetensors types, in that format's sort order.
+/// Bool to U64 are the safetensors types, in that format's sort order. From Q4_0 on they are GGUF's blocks.
 // clang-format off
 enum class DType : uint8_t {
   Bool, F4, F6_E2M3, F6_E3M2, U8, I8, F8_E5M2, F8_E4M3, F8_E8M0, F8_E4M3FNUZ, F8_E5M2FNUZ,
   I16, U16, F16, BF16, I32, U32, F32, C64, F64, I64, U64,
   C128,
+  Q4_0, Q4_1, Q5_0, Q5_1, Q8_0, Q8_1, Q2_K, Q3_K, Q4_K, Q5_K, Q6_K, Q8_K,
+  IQ1_S, IQ1_M, IQ2_XXS, IQ2_XS, IQ2_S, IQ3_XXS, IQ3_S, IQ4_NL, IQ4_XS,
+  TQ1_0, TQ2_0, MXFP4, NVFP4, Q1_0, Q2_0,
   Unknown,
 };
 // clang-format on
