@@ -1,4 +1,5 @@
 #include "app/cli/edit_options.h"
+#include "app/cli/lora_report.h"
 #include "app/cli/report.h"
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
@@ -23,6 +24,9 @@ ExitCode runConvert(const Invocation& invocation, Progress& progress) {
   const Checkpoint checkpoint = openEdited(invocation, "IN", progress);
   const ExportPlan plan = planExport(checkpoint, options);
   if (const std::string refusal = plan.refusal(); !refusal.empty()) throw Error("{}", refusal);
+  // Before the export, which may replace the files that the audit reads.
+  const LoraReport lora(checkpoint, invocation, progress);
+  const Findings findings = lora.withAdvice(plan.findings);
   dryRun ? settleValues(checkpoint, progress) : runExport(plan, progress);
 
   std::vector<std::string> outputs;
@@ -34,14 +38,16 @@ ExitCode runConvert(const Invocation& invocation, Progress& progress) {
     report.add("written", dryRun ? Json::array() : Json(outputs));
     if (dryRun) report.add("would_write", outputs);
     report.add("dropped", dropped);
-    report.add("findings", findingsToJson(plan.findings));
+    report.add("findings", findingsToJson(findings));
+    lora.addTo(report);
     report.finish();
   } else {
     printLine(fmt::format("{} {}:", dryRun ? "Would write" : "Wrote", describeTotals(plan.totals)));
     for (const std::string& path : outputs) printLine("  " + path);
     if (!dropped.empty())
       printLine(fmt::format("Dropped {}: {}.", counted(std::ssize(dropped), "tensor"), listSome(dropped)));
-    printFindings(plan.findings);
+    lora.print();
+    printFindings(findings);
   }
   return ExitCode::NothingFound;
 }

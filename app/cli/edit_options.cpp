@@ -49,6 +49,8 @@ const std::vector<EditOption>& editOptions() {
        }},
       {{"--dtype", "DTYPE", "Cast the floating tensors, as in 'BF16' or 'float16'"},
        [](const std::string& dtype, Recipe& recipe) { recipe.push_back({"cast", {{"dtype", dtype}}}); }},
+      {{"--lora", "PATH", "Merge a LoRA adapter"},
+       [](const std::string& path, Recipe& recipe) { recipe.push_back({"merge_lora", {{"adapter", path}}}); }},
   };
   return kOptions;
 }

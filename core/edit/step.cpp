@@ -5,6 +5,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/edit/lora/merge_step.h"
 #include "core/edit/steps/steps.h"
 #include "core/kernels/encode.h"
 
@@ -67,8 +68,8 @@ std::string expectation(const Field& field, const Json& value) {
 }  // namespace
 
 std::span<const StepKind* const> allStepKinds() {
-  static const std::array kKinds{&renameStep(), &keepStep(), &dropStep(),    &tieStep(),
-                                 &untieStep(),  &castStep(), &metadataStep()};
+  static const std::array kKinds{&renameStep(), &keepStep(), &dropStep(),      &tieStep(),
+                                 &untieStep(),  &castStep(), &mergeLoraStep(), &metadataStep()};
   return kKinds;
 }
 

@@ -1,0 +1,138 @@
+#include "core/edit/lora/keys.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <array>
+
+namespace weighbridge::lora {
+namespace {
+
+struct Spelling {
+  std::string_view marker;
+  Role role;
+  Dialect dialect = Dialect::Peft;
+  bool isEmbedding = false;
+};
+
+/// What follows a module's path. An adapter's name, and then ".weight", may follow in turn.
+constexpr auto kSpellings = std::to_array<Spelling>({
+    {".lora_A", Role::FactorA},
+    {".lora_B", Role::FactorB},
+    {".lora_embedding_A", Role::FactorA, Dialect::Peft, true},
+    {".lora_embedding_B", Role::FactorB, Dialect::Peft, true},
+    {".lora_magnitude_vector", Role::Magnitude},
+    {".token_adapter.trainable_tokens_delta", Role::TokenRows},
+    {".lora_down", Role::FactorA, Dialect::Kohya},
+    {".lora_up", Role::FactorB, Dialect::Kohya},
+    {".dora_scale", Role::Magnitude, Dialect::Kohya},
+    {".lora.down", Role::FactorA, Dialect::Diffusers},
+    {".lora.up", Role::FactorB, Dialect::Diffusers},
+    {"_lora.down", Role::FactorA, Dialect::Diffusers},
+    {"_lora.up", Role::FactorB, Dialect::Diffusers},
+    {".lora_linear_layer.down", Role::FactorA, Dialect::Diffusers},
+    {".lora_linear_layer.up", Role::FactorB, Dialect::Diffusers},
+    {".lora_a", Role::FactorA, Dialect::Mlx},
+    {".lora_b", Role::FactorB, Dialect::Mlx},
+});
+
+bool removeEnd(std::string_view& text, std::string_view end) {
+  if (!text.ends_with(end)) return false;
+  text.remove_suffix(end.size());
+  return true;
+}
+
+/// Early diffusers kept factors in attention processors, under names of their own.
+std::string withoutProcessor(std::string path) {
+  static const RE2 kProcessor(R"(\.processor\.(to_(q|k|v|out))$)");
+  static const RE2 kTextAttention(R"((\.self_attn)\.to_(q|k|v|out)$)");
+  RE2::Replace(&path, kProcessor, R"(.\1)");
+  RE2::Replace(&path, kTextAttention, R"(\1.\2_proj)");
+  return path.ends_with(".to_out") ? path + ".0" : path;
+}
+
+Key parseOrdinaryKey(std::string_view name) {
+  static const RE2 kTrained(R"(\.modules_to_save(\.default)?\.)");
+  static const RE2 kBase(R"((\.token_adapter)?(\.base_layer)+\.|\.original_module\.)");
+  Key key{.path = std::string(name)};
+  if (RE2::Replace(&key.path, kBase, ".")) key.role = Role::BaseCopy;
+  if (RE2::Replace(&key.path, kTrained, ".")) key.role = Role::TrainedCopy;
+  return key;
+}
+
+}  // namespace
+
+std::string_view nameOf(Dialect dialect) {
+  constexpr std::array<std::string_view, 4> kNames{"PEFT", "kohya", "diffusers", "mlx-lm"};
+  return kNames[static_cast<int>(dialect)];
+}
+
+Key parseKey(std::string_view name) {
+  constexpr std::string_view kPeftPrefix = "base_model.model.";
+  if (name.starts_with(kPeftPrefix)) name.remove_prefix(kPeftPrefix.size());
+  if (name.ends_with(".alpha")) return {Role::Alpha, std::string(ownerOf(name)), Dialect::Kohya};
+  std::string_view stem = name;
+  const bool isBias = !removeEnd(stem, ".weight") && removeEnd(stem, ".bias");
+  for (const Spelling& spelling : kSpellings) {
+    std::string_view path = stem;
+    std::string_view adapterName;
+    if (!removeEnd(path, spelling.marker)) {
+      path = ownerOf(stem);
+      if (spelling.dialect != Dialect::Peft || !removeEnd(path, spelling.marker)) continue;
+      adapterName = stem.substr(ownerOf(stem).size() + 1);
+    }
+    if (isBias && spelling.role != Role::FactorB) break;
+    return {isBias ? Role::BiasOfB : spelling.role,
+            spelling.dialect == Dialect::Diffusers ? withoutProcessor(std::string(path)) : std::string(path),
+            spelling.dialect, spelling.isEmbedding, std::string(adapterName)};
+  }
+  return parseOrdinaryKey(name);
+}
+
+bool isFactorName(std::string_view name) {
+  if (name.find("lora") == std::string_view::npos) return false;
+  const Role role = parseKey(name).role;
+  return role == Role::FactorA || role == Role::FactorB;
+}
+
+std::string_view otherAdapterKind(std::string_view name) {
+  constexpr auto kKinds = std::to_array<std::pair<std::string_view, std::string_view>>({
+      {".hada_", "LoHa"},
+      {".lokr_", "LoKr"},
+      {".lora_mid", "Tucker-decomposed LoCon"},
+      {".lora_E", "AdaLoRA"},
+      {".ia3_l", "IA³"},
+      {".oft_", "OFT"},
+      {".boft_", "BOFT"},
+      {".vera_", "VeRA"},
+      {"prompt_embeddings", "prompt tuning"},
+  });
+  for (const auto& [marker, kind] : kKinds) {
+    if (name.find(marker) != std::string_view::npos) return kind;
+  }
+  return {};
+}
+
+bool isInPipelineComponent(std::string_view path) {
+  static const RE2 kComponent(R"((unet|transformer|diffusion_model|text_encoder(_\d)?)\..*)");
+  // Several language models call their body "transformer" too.
+  static const RE2 kLanguageModel(R"(transformer\.((h|wte|wpe|layers?|encoder|word_embeddings|ff_out)(\..*)?)"
+                                  R"(|blocks\.\d+\.(\w+_proj|attn_out|ff_out|attn\.Wqkv|(attn|ffn)\.\w+_proj)))");
+  return RE2::FullMatch(path, kComponent) && !RE2::FullMatch(path, kLanguageModel);
+}
+
+bool hasTail(std::string_view path, std::string_view end) {
+  return removeEnd(path, end) && (path.empty() || path.back() == '.');
+}
+
+std::string_view ownerOf(std::string_view name) {
+  const size_t dot = name.rfind('.');
+  return name.substr(0, dot == std::string_view::npos ? 0 : dot);
+}
+
+bool isTokenEmbedding(std::string_view path) {
+  static const RE2 kEmbedding(R"((.*\.)?(embed_tokens|embed_in|wte|shared|(word_|tok_)?embeddings?))");
+  return RE2::FullMatch(path, kEmbedding);
+}
+
+}  // namespace weighbridge::lora
