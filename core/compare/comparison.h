@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/analysis/pairing.h"
+#include "core/compare/pairing.h"
 #include "core/kernels/difference.h"
 
 namespace weighbridge {
