@@ -99,7 +99,9 @@ def report(stage: str, model: LlamaForCausalLM, tokenizer: Tokenizer, held_out: 
     losses = (f"{float(model(passages, labels=passages).loss):.3f} on {style}" for style, passages in held_out.items())
     print(f"{stage}: loss {', '.join(losses)}")
     prompts = torch.tensor([tokenizer.encode("\n").ids] * 3)
-    samples = model.generate(prompts, do_sample=True, temperature=0.7, max_length=CONTEXT)
+    samples = model.generate(
+        prompts, do_sample=True, temperature=0.7, max_length=CONTEXT, pad_token_id=ALPHABET.index(" ")
+    )
     for sample in tokenizer.decode_batch(samples.tolist()):
         print(f"    {sample.strip()}")
 
