@@ -110,8 +110,10 @@ class Replacer {
       return entries[found.head].tensor->shape() == entries[found.embedding].tensor->shape();
     };
     if (agree(edit_.input.entries()) && !agree(entries_)) {
-      throw Error("The adapter gives {} and {} vocabularies of different sizes.", inQuotes(found.headName),
-                  inQuotes(entries_[found.embedding].name));
+      throw Error(
+          "The adapter gives {} and {} vocabularies of different sizes. It was saved without one of them, which cannot "
+          "be made up.",
+          inQuotes(found.headName), inQuotes(entries_[found.embedding].name));
     }
   }
 

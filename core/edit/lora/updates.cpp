@@ -186,6 +186,7 @@ class Updater {
                                     traitsOf(module, factors, orientation.transposed), before,
                                     module.magnitude ? nullptr : withUpdate(nullptr, update)});
     place(target.entry, storedLike(*weight.tensor, after), config);
+    if (lacksTrainedBias(config, weight.name)) unsavedBiases_.push_back(module.path);
     if (module.biasOfB) addBias(module, weight.name, scale.value);
   }
 
@@ -196,6 +197,14 @@ class Updater {
     for (int other = 0; other < std::ssize(entries_); ++other) {
       if (entries_[other].tensor == old && !moduleOf_.contains(other)) entries_[other].tensor = merged;
     }
+  }
+
+  /// Some versions of PEFT train the biases under "lora_only" and then do not save them.
+  bool lacksTrainedBias(const AdapterConfig& config, const std::string& weightName) const {
+    const auto isBias = [](const Replacement& saved) { return hasTail(saved.path, "bias"); };
+    return (config.setting("bias") == "all" || config.setting("bias") == "lora_only") &&
+           matcher_.findExactly(std::string(ownerOf(weightName)) + ".bias") >= 0 &&
+           std::ranges::none_of(adapter_.replacements, isBias);
   }
 
   /// bias + scale · b is an update of rank one whose left factor is the number 1.
@@ -235,6 +244,8 @@ class Updater {
     warn("lora_uncovered_target", uncovered, "'target_modules' lists {}, for which the adapter has no factors.");
     warn("lora_untrained", untrained_,
          "The adapter looks untrained: in {} a factor is all zero, so the product adds nothing.");
+    warn("lora_biases_missing", unsavedBiases_,
+         "The config says that the biases of {} were trained, but the adapter was saved without them.");
     warn("lora_rank_differs", otherRanks_,
          "The config gives another rank than the factors of {} have. The scale uses the factors' rank.");
     warn("lora_assumed_transposed", assumedTransposed_,
@@ -255,6 +266,7 @@ class Updater {
   std::vector<Scale> scales_;
   std::vector<std::string> adaptedPaths_;
   std::vector<std::string> untrained_;
+  std::vector<std::string> unsavedBiases_;
   std::vector<std::string> otherRanks_;
   std::vector<std::string> assumedTransposed_;
 };
