@@ -52,10 +52,13 @@ Factor::Panel Factor::pack(int64_t group, int64_t index) const {
   requireFinite(rows.data<float>(), rank() * width, name_);
 
   const int64_t size = (width + kStripWidth - 1) / kStripWidth * kStripWidth * rank();
-  // Not make_shared, whose memory would outlive the panel for as long as a weak pointer does.
-  constexpr std::align_val_t kCacheLine{64};
-  float* strips = new (kCacheLine) float[size]();
-  Panel packed(strips, [](float* memory) { operator delete[](memory, kCacheLine); });
+  // Aligned by hand: glibc cannot reuse a freed aligned block for another of its size, and so grows without bound.
+  constexpr size_t kCacheLine = 64;
+  size_t room = size * sizeof(float) + kCacheLine;
+  std::unique_ptr<float[]> memory = std::make_unique<float[]>(room / sizeof(float));
+  void* start = memory.get();
+  auto* strips = static_cast<float*>(std::align(kCacheLine, size * sizeof(float), start, room));
+  Panel packed(Panel(std::move(memory)), strips);
   for (int64_t first = 0; first < width; first += kStripWidth) {
     for (int64_t k = 0; k < rank(); ++k) {
       std::copy_n(rows.data<float>() + k * width + first, std::min(kStripWidth, width - first),
