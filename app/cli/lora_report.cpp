@@ -49,7 +49,7 @@ void LoraReport::print() const {
     printLine(fmt::format("Merged {}: {} · {}", inQuotes(adapter), counted(std::ssize(rows), "module"),
                           lora::describeScales(ranks, scales)));
   }
-  if (audit_.empty()) return;
+  if (lora::lostFraction(audit_) < 0.001) return;
   printLine(fmt::format("Rounding leaves about {} of the updated elements unchanged; --json audits each module.",
                         formatShare(lora::lostFraction(audit_))));
 }

@@ -137,7 +137,7 @@ class LoraMergeTest : public Test {
     QCOMPARE(overview.summary, "rank 2 · scale 2 (adapter_config.json)");
     QCOMPARE(valuesOf(*overview.modules.at(0).update), (Values{6, 8, 0, 0, 0, 4, 0, 0, 0}));
     Progress progress;
-    const Values spectrum = lora::singularValuesOf(overview.modules[0], progress);
+    const Values spectrum = lora::spectrumOf(overview.modules[0], progress).singularValues;
     QCOMPARE(spectrum.size(), 2U);
     VERIFY_NEAR(spectrum[0], 10, 1e-9);
     VERIFY_NEAR(spectrum[1], 4, 1e-9);

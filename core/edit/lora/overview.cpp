@@ -44,7 +44,13 @@ Overview overviewOf(const Checkpoint& adapter) {
   Overview overview{.title = read.title, .dialect = read.dialect, .problem = read.problem};
   const Json& base = read.configFor("").setting("base_model_name_or_path");
   if (base.is_string()) overview.baseModel = plainText(base);
-  for (const Replacement& replacement : read.replacements) overview.otherTensors.push_back(replacement.part.name);
+  std::set<std::string> saved;
+  for (const Replacement& replacement : read.replacements) {
+    overview.otherTensors.push_back(replacement.path);
+    saved.insert(replacement.path);
+  }
+  overview.holdsItsBase =
+      std::ranges::all_of(read.modules, [&](const Module& module) { return saved.contains(module.path + ".weight"); });
   std::vector<int64_t> ranks;
   std::vector<Scale> scales;
   for (const Module& module : read.modules) {

@@ -4,10 +4,14 @@
 #include <string>
 #include <vector>
 
+#include "core/analysis/spectrum.h"
 #include "core/edit/lora/orientation.h"
 
 // What can be said about an adapter without its base.
 namespace weighbridge::lora {
+
+/// With the rank itself, the alpha that is most often trained with.
+inline constexpr int kUsualAlpha = 32;
 
 struct ModuleOverview {
   Module module;
@@ -34,6 +38,8 @@ struct Overview {
   std::string summary;
   /// The rank of the first module whose scale is unknown, or 0.
   int64_t rankNeedingAlpha = 0;
+  /// Whether the adapted weights were saved in the same file.
+  bool holdsItsBase = false;
 };
 
 /// Reads the config and any stored alphas, and no factors.
@@ -41,7 +47,7 @@ Overview overviewOf(const Checkpoint& adapter);
 
 /// All singular values of the module's update, largest first. They come from the two factors, so their cost does not
 /// depend on the size of the product. Advances by the factors' bytes.
-std::vector<double> singularValuesOf(const ModuleOverview& module, Progress& progress);
+Spectrum spectrumOf(const ModuleOverview& module, Progress& progress);
 
 /// Whether the factor that training starts at zero still is. Stops at the first value that is not.
 bool isUntrained(const Module& module, Progress& progress);

@@ -1,12 +1,11 @@
 #include <Eigen/Eigenvalues>
+#include <numeric>
 
 #include "core/edit/lora/overview.h"
 #include "core/io/values.h"
 
 namespace weighbridge::lora {
 namespace {
-
-constexpr int64_t kLargestSpectrum = 1024;
 
 /// F · Fᵀ for one group's rank × length matrix F.
 Eigen::MatrixXd gramOf(const Factor& factor, int64_t group, Progress& progress) {
@@ -24,9 +23,10 @@ Eigen::MatrixXd gramOf(const Factor& factor, int64_t group, Progress& progress) 
 
 }  // namespace
 
-std::vector<double> singularValuesOf(const ModuleOverview& module, Progress& progress) {
+Spectrum spectrumOf(const ModuleOverview& module, Progress& progress) {
+  if (!module.update) throw Error("{}", module.problem);
   const FactorPair& factors = module.factors;
-  if (factors.rank() > kLargestSpectrum) throw Error("Spectra are computed up to rank {}.", kLargestSpectrum);
+  if (factors.rank() > kMaxSingularValues) throw Error("Spectra are computed up to rank {}.", kMaxSingularValues);
   const double scale = std::abs(module.scale ? module.scale->value : 1);
   std::vector<double> values;
   for (int64_t group = 0; group < factors.a->groups(); ++group) {
@@ -39,7 +39,8 @@ std::vector<double> singularValuesOf(const ModuleOverview& module, Progress& pro
     }
   }
   std::ranges::sort(values, std::greater());
-  return values;
+  const double norm = std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 0.0));
+  return {std::move(values), norm};
 }
 
 }  // namespace weighbridge::lora

@@ -126,9 +126,9 @@ class Updater {
     if (!scale) {
       throw Error(
           "The adapter's scale is unknown, since {}. Set 'alpha' in this step. The rank is {}, and the usual choices "
-          "are alpha = {} (scale 1) and alpha = 32 (scale {:.4g}).",
+          "are alpha = {} (scale 1) and alpha = {} (scale {:.4g}).",
           adapter_.configFor(module.path).exists() ? "its config has no lora_alpha" : "it has no adapter_config.json",
-          rank, rank, 32.0 / rank);
+          rank, rank, kUsualAlpha, static_cast<double>(kUsualAlpha) / rank);
     }
     ranks_.push_back(rank);
     scales_.push_back(*scale);
