@@ -46,8 +46,8 @@ std::optional<int64_t> Invocation::integer(std::string_view name, int64_t least,
 }
 
 std::span<const Command* const> allCommands() {
-  static const std::array kCommands{&listCommand(),  &statsCommand(), &showCommand(),
-                                    &checkCommand(), &diffCommand(),  &convertCommand()};
+  static const std::array kCommands{&listCommand(), &statsCommand(),   &showCommand(),   &checkCommand(),
+                                    &diffCommand(), &suggestCommand(), &convertCommand()};
   return kCommands;
 }
 

@@ -45,6 +45,7 @@ const Command& statsCommand();
 const Command& showCommand();
 const Command& checkCommand();
 const Command& diffCommand();
+const Command& suggestCommand();
 const Command& convertCommand();
 
 std::span<const Command* const> allCommands();

@@ -3,8 +3,10 @@
 #include "app/cli/report.h"
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
+#include "core/edit/accounting.h"
 #include "core/edit/rounding.h"
 #include "core/export/run_export.h"
+#include "core/formats/open.h"
 
 namespace weighbridge::cli {
 namespace {
@@ -21,13 +23,17 @@ ExportOptions exportOptionsOf(const Invocation& invocation) {
 ExitCode runConvert(const Invocation& invocation, Progress& progress) {
   const ExportOptions options = exportOptionsOf(invocation);
   const bool dryRun = invocation.has("--dry-run");
-  const Checkpoint checkpoint = openEdited(invocation, "IN", progress);
+  const Checkpoint source = openCheckpoint(*invocation.text("IN"));
+  const Checkpoint checkpoint = applyEdits(invocation, source, progress);
   const ExportPlan plan = planExport(checkpoint, options);
   if (const std::string refusal = plan.refusal(); !refusal.empty()) throw Error("{}", refusal);
   // Before the export, which may replace the files that the audit reads.
   const LoraReport lora(checkpoint, invocation, progress);
   const Findings findings = lora.withAdvice(plan.findings);
-  dryRun ? settleValues(checkpoint, progress) : runExport(plan, progress);
+  const auto verify = [&](const Path& staged) {
+    if (invocation.has("--verify")) verifyWritten(checkpoint, staged, progress);
+  };
+  dryRun ? settleValues(checkpoint, progress) : runExport(plan, progress, verify);
 
   std::vector<std::string> outputs;
   for (const Path& path : plan.outputs()) outputs.push_back(path.string());
@@ -55,15 +61,17 @@ ExitCode runConvert(const Invocation& invocation, Progress& progress) {
 }  // namespace
 
 const Command& convertCommand() {
-  static const Command kCommand{"convert",
-                                "Write the edited checkpoint, all or nothing",
-                                {{"IN", "", "A weight file, a shard index or a model folder"},
-                                 {"OUT", "", "A file, whose extension picks the format, or a Hugging Face folder"},
-                                 {"--force", "", "Replace an existing OUT once the new one is complete"},
-                                 {"--dry-run", "", "Say what would be written, and write nothing"},
-                                 {"--ties", "once|copy", "Store a tied tensor once (default), or a copy for each name"},
-                                 {"--max-shard-size", "SIZE", "The largest shard of a folder (default 5GB)"}},
-                                runConvert};
+  static const Command kCommand{
+      "convert",
+      "Write the edited checkpoint, all or nothing",
+      {{"IN", "", "A weight file, a shard index or a model folder"},
+       {"OUT", "", "A file, whose extension picks the format, or a Hugging Face folder"},
+       {"--force", "", "Replace an existing OUT once the new one is complete"},
+       {"--dry-run", "", "Say what would be written, and write nothing"},
+       {"--verify", "", "Read the output back and compare every byte, before it is put in place"},
+       {"--ties", "once|copy", "Store a tied tensor once (default), or a copy for each name"},
+       {"--max-shard-size", "SIZE", "The largest shard of a folder (default 5GB)"}},
+      runConvert};
   return kCommand;
 }
 

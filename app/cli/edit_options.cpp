@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/edit/evaluation.h"
 #include "core/edit/pattern.h"
+#include "core/edit/presets/preset.h"
 #include "core/formats/open.h"
 
 namespace weighbridge::cli {
@@ -10,6 +11,7 @@ namespace {
 
 struct EditOption {
   Argument argument;
+  /// Null for a preset, whose steps depend on the checkpoint.
   void (*addSteps)(const std::string& value, Recipe& recipe);
 };
 
@@ -27,6 +29,9 @@ const std::vector<EditOption>& editOptions() {
        [](const std::string& path, Recipe& recipe) {
          std::ranges::move(loadRecipe(path), std::back_inserter(recipe));
        }},
+      {{"--preset", "NAME[=ARG]", "Apply a preset, from the list below"}, nullptr},
+      {{"--step", "JSON", "Apply one step of a recipe"},
+       [](const std::string& text, Recipe& recipe) { recipe.push_back(parseStep(text, "--step")); }},
       {{"--keep", "PATTERN", "Keep only what matches; several in a row form one list"},
        [](const std::string& pattern, Recipe& recipe) {
          recipe.push_back({"keep", {{"match", Json::array({pattern})}}});
@@ -55,21 +60,37 @@ const std::vector<EditOption>& editOptions() {
   return kOptions;
 }
 
-Recipe recipeOf(const Invocation& invocation) {
+/// Steps, and then the preset that is to look at their result, if any.
+struct Stage {
   Recipe recipe;
+  std::optional<std::string> preset;
+};
+
+std::vector<Stage> stagesOf(const Invocation& invocation) {
+  std::vector<Stage> stages(1);
   std::string_view previous;
   for (const auto& [name, value] : invocation.arguments) {
     for (const EditOption& option : editOptions()) {
       if (option.argument.name != name) continue;
-      if (name == "--keep" && previous == name) {
-        recipe.back().fields["match"].push_back(value);
+      if (!option.addSteps) {
+        stages.back().preset = value;
+        stages.emplace_back();
+      } else if (name == "--keep" && previous == name) {
+        stages.back().recipe.back().fields["match"].push_back(value);
       } else {
-        option.addSteps(value, recipe);
+        option.addSteps(value, stages.back().recipe);
       }
       previous = name;
     }
   }
-  return recipe;
+  return stages;
+}
+
+Checkpoint withWarnings(const Checkpoint& checkpoint, const std::vector<std::string>& warnings) {
+  if (warnings.empty()) return checkpoint;
+  Draft draft = checkpoint.parts();
+  for (const std::string& warning : warnings) draft.findings.push_back({Severity::Warning, "preset", warning});
+  return Checkpoint(std::move(draft));
 }
 
 }  // namespace
@@ -91,12 +112,32 @@ std::string editHelp() {
     }
     help += fmt::format("\n  {} {}\n      {}", kind->op, fmt::join(fields, " "), kind->help);
   }
+  help += "\n\nPresets:";
+  for (const Preset* preset : allPresets()) {
+    help += fmt::format("\n  {}{}{}\n      {}", preset->name, preset->argument.empty() ? "" : "=", preset->argument,
+                        preset->help);
+  }
   return help;
 }
 
+Checkpoint applyEdits(const Invocation& invocation, Checkpoint checkpoint, Progress& progress) {
+  int stepCount = 0;
+  const auto apply = [&](const Recipe& recipe) {
+    checkpoint = applyRecipe(std::move(checkpoint), recipe, progress, stepCount);
+    stepCount += std::ssize(recipe);
+  };
+  for (const auto& [recipe, preset] : stagesOf(invocation)) {
+    apply(recipe);
+    if (!preset) continue;
+    const Expansion expansion = expandPreset(checkpoint, *preset, progress);
+    apply(expansion.steps);
+    checkpoint = withWarnings(checkpoint, expansion.warnings);
+  }
+  return checkpoint;
+}
+
 Checkpoint openEdited(const Invocation& invocation, std::string_view name, Progress& progress) {
-  const Recipe recipe = recipeOf(invocation);
-  return applyRecipe(openCheckpoint(*invocation.text(name)), recipe, progress);
+  return applyEdits(invocation, openCheckpoint(*invocation.text(name)), progress);
 }
 
 }  // namespace weighbridge::cli

@@ -53,6 +53,18 @@ void keepConfigTrue(const Draft& before, Draft& after) {
   if (prevailingDType(before) != prevailingDType(after)) declareDType(after);
 }
 
+void adoptSideFiles(Draft& draft, const Checkpoint& model, bool isQuantized) {
+  draft.origin.folder = model.origin().folder;
+  draft.origin.sideFiles = model.origin().sideFiles;
+  draft.config = draft.origin.config = model.origin().config;
+  Draft remaining{.entries = draft.entries, .config = draft.config};
+  std::erase_if(remaining.entries, [](const Entry& entry) { return !entry.tensor; });
+  if (const HeadAndEmbedding found = findHeadAndEmbedding(remaining); found.head >= 0)
+    setTieFlag(draft.config, found.tied);
+  declareDType(draft);
+  if (!isQuantized) declareDequantized(draft.config, {}, false);
+}
+
 void declareDType(Draft& draft) {
   const std::string_view dtype = prevailingDType(draft);
   for (Json* level : configLevels(draft.config)) {

@@ -8,6 +8,10 @@ namespace weighbridge {
 /// After any step: the tie flag, `vocab_size` and the dtype.
 void keepConfigTrue(const Draft& before, Draft& after);
 
+/// Gives a checkpoint that has none the config, tokenizer and other side files of a model folder, and makes the config
+/// true of the checkpoint's own tensors.
+void adoptSideFiles(Draft& draft, const Checkpoint& model, bool isQuantized);
+
 /// Sets the config's dtype to the one that most parameters have.
 void declareDType(Draft& draft);
 

@@ -47,17 +47,17 @@ NothingMatched nothingMatches(const Checkpoint& checkpoint, const std::vector<st
 Edit::Edit(const Checkpoint& checkpoint, const Step& fields, int position, Progress& jobProgress)
     : input(checkpoint), step(fields), progress(jobProgress), draft(checkpoint.parts()), position_(position) {}
 
-std::vector<int> Edit::match(std::string_view fieldName) {
-  std::vector<char> marks(input.entries().size());
+std::vector<int> Edit::matchIn(const Checkpoint& checkpoint, std::string_view fieldName) {
+  std::vector<char> marks(checkpoint.entries().size());
   std::vector<std::string> unmatched;
   for (const std::string& pattern : textsOf(field(fieldName))) {
-    if (!markMatches(input, Pattern(pattern), marks, progress)) unmatched.push_back(pattern);
+    if (!markMatches(checkpoint, Pattern(pattern), marks, progress)) unmatched.push_back(pattern);
   }
   std::vector<int> entries;
   for (int i = 0; i < std::ssize(marks); ++i) {
     if (marks[i]) entries.push_back(i);
   }
-  if (entries.empty()) throw nothingMatches(input, unmatched);
+  if (entries.empty()) throw nothingMatches(checkpoint, unmatched);
   if (!unmatched.empty() && !flag("optional")) {
     report(Severity::Warning, "unmatched_pattern", fmt::format("Nothing matches {}.", listSome(unmatched)));
   }
@@ -152,7 +152,22 @@ void Edit::refuseCollisions() const {
   if (collisions > 0) throw TensorsError(message, std::move(culprits));
 }
 
+void Edit::warnOfLostScales() {
+  if (!quantization_) return;
+  std::vector<std::string> bare;
+  for (int i = 0; i < std::ssize(input.entries()); ++i) {
+    const QuantizedWeight* weight = quantization_->weightAt(i);
+    if (!weight || weight->scale < 0 || draft.entries[i].tensor != input.entries()[i].tensor) continue;
+    if (!draft.entries[weight->scale].tensor) bare.push_back(draft.entries[i].name);
+  }
+  if (bare.empty()) return;
+  report(Severity::Warning, "scale_dropped",
+         fmt::format("Kept without their scales, so their values are no longer the weights': {}.", listSome(bare)),
+         bare.front());
+}
+
 Checkpoint Edit::finish() {
+  warnOfLostScales();
   refuseCollisions();
   std::erase_if(draft.entries, [](const Entry& entry) { return !entry.tensor; });
   keepConfigTrue(input.parts(), draft);

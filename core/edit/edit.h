@@ -41,7 +41,8 @@ class Edit {
   const Quantization& quantization();
 
   /// The entries that the patterns in this field match, in order. Sets `matched`; throws if there are none.
-  std::vector<int> match(std::string_view fieldName);
+  std::vector<int> match(std::string_view fieldName) { return matchIn(input, fieldName); }
+  std::vector<int> matchIn(const Checkpoint& checkpoint, std::string_view fieldName);
   /// Each entry that the pattern matches, with the name that the target gives it. Likewise.
   std::vector<std::pair<int, std::string>> matchAndName(const Pattern& pattern, const NameTemplate& target);
 
@@ -73,6 +74,7 @@ class Edit {
 
  private:
   void refuseCollisions() const;
+  void warnOfLostScales();
 
   int position_;
   std::optional<Quantization> quantization_;

@@ -46,19 +46,24 @@ Evaluation evaluate(const Evaluation& previous, const Recipe& recipe, Progress& 
   return evaluation;
 }
 
-Checkpoint applyRecipe(Checkpoint checkpoint, const Recipe& recipe, Progress& progress) {
+Checkpoint applyRecipe(Checkpoint checkpoint, const Recipe& recipe, Progress& progress, int stepsBefore) {
   for (int i = 0; i < std::ssize(recipe); ++i) {
-    const StepOutcome outcome = applyStep(checkpoint, recipe[i], i, progress);
-    if (!outcome.problem.empty()) throw Error("{}", aboutStep(i, recipe[i], outcome.problem));
+    const StepOutcome outcome = applyStep(checkpoint, recipe[i], stepsBefore + i, progress);
+    if (!outcome.problem.empty()) throw Error("{}", aboutStep(stepsBefore + i, recipe[i], outcome.problem));
     checkpoint = outcome.result;
   }
   return checkpoint;
 }
 
 Checkpoint subsetOf(const Checkpoint& checkpoint, const std::vector<std::string>& patterns, Progress& progress) {
-  const StepOutcome outcome = applyStep(checkpoint, {"keep", {{"match", patterns}}}, 0, progress);
-  if (!outcome.problem.empty()) throw Error("{}", outcome.problem);
-  return outcome.result;
+  // Unlike a keep step, this does not bring a weight's scales along.
+  const Step step{"keep", {{"match", patterns}}};
+  Edit edit(checkpoint, step, 0, progress);
+  const std::vector<int> kept = edit.match("match");
+  for (int i = 0; i < std::ssize(checkpoint.entries()); ++i) {
+    if (!std::ranges::binary_search(kept, i)) edit.consume(i);
+  }
+  return edit.finish();
 }
 
 }  // namespace weighbridge

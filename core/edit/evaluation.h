@@ -34,8 +34,8 @@ struct Evaluation {
 /// Reuses the leading steps that `previous`, an evaluation on the same source, has already worked out.
 Evaluation evaluate(const Evaluation& previous, const Recipe& recipe, Progress& progress);
 
-/// Throws an Error that names the first step that fails.
-Checkpoint applyRecipe(Checkpoint checkpoint, const Recipe& recipe, Progress& progress);
+/// Throws an Error that names the first step that fails. Steps are numbered on from `stepsBefore`.
+Checkpoint applyRecipe(Checkpoint checkpoint, const Recipe& recipe, Progress& progress, int stepsBefore = 0);
 
 /// The tensors whose names match, for a report on a part of a checkpoint. Throws if there are none.
 Checkpoint subsetOf(const Checkpoint& checkpoint, const std::vector<std::string>& patterns, Progress& progress);

@@ -37,6 +37,45 @@ void checkSteps(const Recipe& recipe, std::string_view subject) {
   }
 }
 
+Step stepFrom(Json fields, std::string_view subject) {
+  if (!member(fields, "op").is_string()) throw Error("{} has no 'op'.", subject);
+  auto op = fields["op"].get<std::string>();
+  fields.erase("op");
+  return {std::move(op), std::move(fields)};
+}
+
+Json parseWithoutRepeats(std::string_view text, std::string_view subject) {
+  Json document = parseJson(text, subject);
+  RepeatedKeyCheck repeatedKeys(subject);
+  visitJson(text, subject, repeatedKeys);
+  return document;
+}
+
+}  // namespace
+
+Recipe parseRecipe(std::string_view text, std::string_view subject) {
+  const Json document = parseWithoutRepeats(text, subject);
+  const Json& version = member(document, "version");
+  if (!version.is_number() || !member(document, "steps").is_array()) {
+    throw Error(R"({} is not a recipe, which looks like {{"version": 1, "steps": […]}}.)", subject);
+  }
+  if (version != kRecipeVersion) {
+    throw Error("{} has version {}, and this Weighbridge reads version {}.", subject, dumpJson(version),
+                kRecipeVersion);
+  }
+  for (const auto& [key, value] : document.items()) {
+    // `suggest --json` adds its findings.
+    if (key != "version" && key != "steps" && key != "findings")
+      throw Error("{} has the unknown field {}.", subject, inQuotes(key));
+  }
+  Recipe recipe;
+  for (const Json& fields : document["steps"]) {
+    recipe.push_back(stepFrom(fields, fmt::format("{}: Step {}", subject, recipe.size() + 1)));
+  }
+  checkSteps(recipe, subject);
+  return recipe;
+}
+
 Recipe withPathsChanged(Recipe recipe, const std::function<Path(const Path&)>& change) {
   for (Step& step : recipe) {
     for (const Field& field : kindOf(step).fields) {
@@ -48,32 +87,8 @@ Recipe withPathsChanged(Recipe recipe, const std::function<Path(const Path&)>& c
   return recipe;
 }
 
-}  // namespace
-
-Recipe parseRecipe(std::string_view text, std::string_view subject) {
-  const Json document = parseJson(text, subject);
-  RepeatedKeyCheck repeatedKeys(subject);
-  visitJson(text, subject, repeatedKeys);
-  const Json& version = member(document, "version");
-  if (!version.is_number() || !member(document, "steps").is_array()) {
-    throw Error(R"({} is not a recipe, which looks like {{"version": 1, "steps": […]}}.)", subject);
-  }
-  if (version != kRecipeVersion) {
-    throw Error("{} has version {}, and this Weighbridge reads version {}.", subject, dumpJson(version),
-                kRecipeVersion);
-  }
-  for (const auto& [key, value] : document.items()) {
-    if (key != "version" && key != "steps") throw Error("{} has the unknown field {}.", subject, inQuotes(key));
-  }
-  Recipe recipe;
-  for (Json fields : document["steps"]) {
-    if (!member(fields, "op").is_string()) throw Error("{}: Step {} has no 'op'.", subject, recipe.size() + 1);
-    auto op = fields["op"].get<std::string>();
-    fields.erase("op");
-    recipe.push_back({std::move(op), std::move(fields)});
-  }
-  checkSteps(recipe, subject);
-  return recipe;
+Step parseStep(std::string_view text, std::string_view subject) {
+  return stepFrom(parseWithoutRepeats(text, subject), subject);
 }
 
 Recipe loadRecipe(const Path& path) {
@@ -81,13 +96,19 @@ Recipe loadRecipe(const Path& path) {
                           [&](const Path& named) { return path.parent_path() / named; });
 }
 
+std::string formatStep(const Step& step, bool asciiOnly) {
+  const auto dump = [&](const Json& value) { return value.dump(-1, ' ', asciiOnly, Json::error_handler_t::replace); };
+  std::string line = R"({"op": )" + dump(step.op);
+  for (const auto& [name, value] : step.fields.items()) line += fmt::format(", {}: {}", dump(name), dump(value));
+  return line + "}";
+}
+
 std::string formatRecipe(const Recipe& recipe) {
   std::vector<std::string> lines;
   for (const Step& step : recipe) {
-    std::string line = R"(    {"op": )" + dumpJson(step.op);
-    for (const auto& [name, value] : step.fields.items())
-      line += fmt::format(", {}: {}", dumpJson(name), dumpJson(value));
-    lines.push_back(line + "}");
+    const std::string line = formatStep(step, false);
+    // Names come from strangers' files, and the text may go to a terminal.
+    lines.push_back("    " + (escapeControls(line) == line ? line : formatStep(step, true)));
   }
   return fmt::format("{{\n  \"version\": {},\n  \"steps\": [\n{}\n  ]\n}}\n", kRecipeVersion, fmt::join(lines, ",\n"));
 }

@@ -14,6 +14,11 @@ using Recipe = std::vector<Step>;
 Recipe parseRecipe(std::string_view text, std::string_view subject);
 Recipe loadRecipe(const Path& path);
 
+/// One JSON object. Its fields are checked when it is applied.
+Step parseStep(std::string_view text, std::string_view subject);
+Recipe withPathsChanged(Recipe recipe, const std::function<Path(const Path&)>& change);
+
+std::string formatStep(const Step& step, bool asciiOnly);
 /// One step to a line.
 std::string formatRecipe(const Recipe& recipe);
 /// Refuses a recipe that could not be loaded again.

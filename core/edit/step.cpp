@@ -68,8 +68,9 @@ std::string expectation(const Field& field, const Json& value) {
 }  // namespace
 
 std::span<const StepKind* const> allStepKinds() {
-  static const std::array kKinds{&renameStep(), &keepStep(), &dropStep(),      &tieStep(),
-                                 &untieStep(),  &castStep(), &mergeLoraStep(), &metadataStep()};
+  static const std::array kKinds{&renameStep(), &keepStep(),      &dropStep(),    &castStep(),    &tieStep(),
+                                 &untieStep(),  &transposeStep(), &reshapeStep(), &fuseStep(),    &splitStep(),
+                                 &shardStep(),  &mergeLoraStep(), &graftStep(),   &conformStep(), &metadataStep()};
   return kKinds;
 }
 

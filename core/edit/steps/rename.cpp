@@ -5,6 +5,17 @@
 namespace weighbridge {
 namespace {
 
+/// The scales of a renamed weight follow it, whatever the pattern made of their own names.
+void renameCompanions(Edit& edit) {
+  for (int i = 0; i < std::ssize(edit.input.entries()); ++i) {
+    const int owner = edit.quantization().ownerOf(i);
+    if (owner < 0 || edit.draft.entries[owner].name == edit.input.entries()[owner].name) continue;
+    const std::vector<Companion>& companions = edit.quantization().weightAt(owner)->companions;
+    edit.draft.entries[i].name =
+        std::ranges::find(companions, i, &Companion::entry)->nameBeside(edit.draft.entries[owner].name);
+  }
+}
+
 void applyRename(Edit& edit) {
   const Pattern from(edit.text("from"));
   const bool transpose = edit.flag("transpose");
@@ -14,6 +25,7 @@ void applyRename(Edit& edit) {
     entry.name = std::move(name);
     if (transpose && entry.tensor->rank() == 2) matrices.push_back(index);
   }
+  renameCompanions(edit);
   edit.replaceTensors(matrices, [](const Entry& entry) { return permuted(entry.tensor, {1, 0}); });
 }
 

@@ -10,6 +10,13 @@ const StepKind& renameStep();
 const StepKind& tieStep();
 const StepKind& untieStep();
 const StepKind& castStep();
+const StepKind& transposeStep();
+const StepKind& reshapeStep();
+const StepKind& fuseStep();
+const StepKind& splitStep();
+const StepKind& shardStep();
+const StepKind& graftStep();
+const StepKind& conformStep();
 const StepKind& metadataStep();
 
 /// The summary of a step whose only story is what it matches.

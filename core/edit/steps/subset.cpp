@@ -5,14 +5,14 @@ namespace weighbridge {
 namespace {
 
 void applyKeep(Edit& edit) {
-  const std::vector<int> kept = edit.match("match");
+  const std::vector<int> kept = edit.quantization().withCompanions(edit.match("match"));
   for (int i = 0; i < std::ssize(edit.input.entries()); ++i) {
     if (!std::ranges::binary_search(kept, i)) edit.drop(i);
   }
 }
 
 void applyDrop(Edit& edit) {
-  for (const int entry : edit.match("match")) edit.drop(entry);
+  for (const int entry : edit.quantization().withCompanions(edit.match("match"))) edit.drop(entry);
 }
 
 }  // namespace

@@ -1,27 +1,11 @@
-#include "core/analysis/tensor_difference.h"
 #include "core/base/text.h"
 #include "core/edit/edit.h"
+#include "core/edit/kinship.h"
 #include "core/edit/steps/steps.h"
 #include "core/io/views.h"
 
 namespace weighbridge {
 namespace {
-
-/// Empty if the two hold the same values.
-std::string howValuesDiffer(const TensorPtr& kept, const TensorPtr& replaced, Progress& progress) {
-  if (kept == replaced) return {};
-  for (const TensorPtr& tensor : {kept, replaced}) {
-    if (!tensor->problem().empty()) return "one cannot be read";
-  }
-  progress.expect(kept->bytes() + replaced->bytes());
-  if (!info(kept->dtype()).hasValues || !info(replaced->dtype()).hasValues) {
-    return haveSameBytes(kept, replaced, progress) ? "" : "their bytes differ";
-  }
-  const Difference found = difference(replaced, kept, {}, progress);
-  if (found.changed == 0) return {};
-  return fmt::format("{} of {} differ, by up to {}", formatExact(found.changed), counted(found.count, "element"),
-                     formatValue(static_cast<double>(found.maxAbs)));
-}
 
 /// Makes an existing entry an alias, and says what was discarded.
 std::string replaceWithAlias(Edit& edit, const Entry& alias, const Entry& target) {
@@ -32,10 +16,12 @@ std::string replaceWithAlias(Edit& edit, const Entry& alias, const Entry& target
                     formatShape(alias.tensor->shape()), inQuotes(target.name), formatShape(target.tensor->shape())),
         both);
   }
-  std::string differing = howValuesDiffer(target.tensor, alias.tensor, edit.progress);
+  if (alias.tensor != target.tensor) edit.refuseQuantized(both);
+  const Kinship kinship = kinshipOf(target.tensor, alias.tensor, edit.progress);
+  const std::string& differing = kinship.difference;
   if (!differing.empty() && !edit.flag("discard")) {
-    throw TensorsError(fmt::format("{} and {} are not equal: {}. Set 'discard' to give up the values of {}.",
-                                   inQuotes(alias.name), inQuotes(target.name), differing, inQuotes(alias.name)),
+    throw TensorsError(fmt::format("{} and {} are {}. Set 'discard' to give up the values of {}.", inQuotes(alias.name),
+                                   inQuotes(target.name), kinship.describe(), inQuotes(alias.name)),
                        both);
   }
   // Names that were tied to the alias come along, unless that would change their values.
@@ -59,6 +45,7 @@ void applyTie(Edit& edit) {
   edit.matched = 1;
   const Entry* alias = edit.input.find(aliasName);
   if (!alias) {
+    edit.refuseQuantized({edit.input.indexOf(*target)});
     edit.draft.entries.push_back({aliasName, target->tensor, true, target->file});
     edit.note = "Adds a name; takes no space";
     return;
@@ -81,6 +68,7 @@ void applyUntie(Edit& edit) {
   std::vector<int> aliases = edit.match("match");
   std::erase_if(aliases, [&](int index) { return !edit.input.entries()[index].isAlias; });
   if (aliases.empty()) throw NothingMatched("No alias matches {}.", listSome(textsOf(edit.field("match"))));
+  edit.refuseQuantized(aliases);
   int64_t added = 0;
   for (const int index : aliases) {
     Entry& entry = edit.draft.entries[index];

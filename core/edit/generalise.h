@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/tensor/checkpoint.h"
+
+// From names to patterns.
+namespace weighbridge {
+
+/// "layers.{n}.experts.{m}.w1" for "layers.3.experts.17.w1": a wildcard for each number that stands between dots.
+std::string withNumbersOpen(std::string_view name);
+/// "{n}", "{m}", and so on.
+std::string numberWildcard(size_t position);
+
+/// A few patterns that together match exactly these entries.
+std::vector<std::string> patternsFor(const Checkpoint& checkpoint, const std::vector<int>& entries);
+
+/// A `match` field: the one pattern, or else the list.
+Json matchField(const std::vector<std::string>& patterns);
+
+std::vector<std::string_view> segmentsOf(std::string_view name);
+bool isNumber(std::string_view text);
+
+}  // namespace weighbridge
