@@ -30,10 +30,7 @@ ExitCode runConvert(const Invocation& invocation, Progress& progress) {
   // Before the export, which may replace the files that the audit reads.
   const LoraReport lora(checkpoint, invocation, progress);
   const Findings findings = lora.withAdvice(plan.findings);
-  const auto verify = [&](const Path& staged) {
-    if (invocation.has("--verify")) verifyWritten(checkpoint, staged, progress);
-  };
-  dryRun ? settleValues(checkpoint, progress) : runExport(plan, progress, verify);
+  dryRun ? settleValues(checkpoint, progress) : runExport(plan, progress);
 
   std::vector<std::string> outputs;
   for (const Path& path : plan.outputs()) outputs.push_back(path.string());
@@ -50,8 +47,9 @@ ExitCode runConvert(const Invocation& invocation, Progress& progress) {
   } else {
     printLine(fmt::format("{} {}:", dryRun ? "Would write" : "Wrote", describeTotals(plan.totals)));
     for (const std::string& path : outputs) printLine("  " + path);
-    if (!dropped.empty())
-      printLine(fmt::format("Dropped {}: {}.", counted(std::ssize(dropped), "tensor"), listSome(dropped)));
+    const Accounting accounting(source, checkpoint);
+    printLine(accounting.headline() + ".");
+    for (const std::string& line : accounting.drops()) printLine(line);
     lora.print();
     printFindings(findings);
   }
@@ -61,17 +59,15 @@ ExitCode runConvert(const Invocation& invocation, Progress& progress) {
 }  // namespace
 
 const Command& convertCommand() {
-  static const Command kCommand{
-      "convert",
-      "Write the edited checkpoint, all or nothing",
-      {{"IN", "", "A weight file, a shard index or a model folder"},
-       {"OUT", "", "A file, whose extension picks the format, or a Hugging Face folder"},
-       {"--force", "", "Replace an existing OUT once the new one is complete"},
-       {"--dry-run", "", "Say what would be written, and write nothing"},
-       {"--verify", "", "Read the output back and compare every byte, before it is put in place"},
-       {"--ties", "once|copy", "Store a tied tensor once (default), or a copy for each name"},
-       {"--max-shard-size", "SIZE", "The largest shard of a folder (default 5GB)"}},
-      runConvert};
+  static const Command kCommand{"convert",
+                                "Write the edited checkpoint, all or nothing",
+                                {{"IN", "", "A weight file, a shard index or a model folder"},
+                                 {"OUT", "", "A file, whose extension picks the format, or a Hugging Face folder"},
+                                 {"--force", "", "Replace an existing OUT once the new one is complete"},
+                                 {"--dry-run", "", "Say what would be written, and write nothing"},
+                                 {"--ties", "once|copy", "Store a tied tensor once (default), or a copy for each name"},
+                                 {"--max-shard-size", "SIZE", "The largest shard of a folder (default 5GB)"}},
+                                runConvert};
   return kCommand;
 }
 
