@@ -5,7 +5,7 @@
 #include "core/export/folder_switch.h"
 #include "core/export/target_checks.h"
 #include "core/formats/metadata_ties.h"
-#include "core/formats/safetensors.h"
+#include "core/formats/safetensors/safetensors.h"
 #include "core/io/views.h"
 
 namespace weighbridge {

@@ -2,9 +2,7 @@
 
 #include "core/export/folder_switch.h"
 #include "core/export/target_checks.h"
-#include "core/formats/writing.h"
 #include "core/io/output_file.h"
-#include "core/io/parallel.h"
 #include "core/io/staging.h"
 
 namespace weighbridge {
@@ -20,10 +18,6 @@ void stageFile(const Path& staged, const std::string& name, const ExportPlan& pl
 }
 
 void stageWeights(const Path& staged, const PlannedWeights& weights, const ExportPlan& plan, Progress& progress) {
-  const std::vector<Entry>& entries = weights.contents.entries();
-  parallelFor(std::ssize(entries), [&](int64_t i) {
-    if (!entries[i].isAlias) aboutTensor(entries[i].name, [&] { entries[i].tensor->verify(progress); });
-  });
   stageFile(staged, weights.name, plan,
             [&](OutputFile& file) { weights.format->write(weights.contents, file, progress); });
 }

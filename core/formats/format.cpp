@@ -3,7 +3,12 @@
 #include <array>
 
 #include "core/base/text.h"
-#include "core/formats/safetensors.h"
+#include "core/formats/gguf/gguf.h"
+#include "core/formats/npytens/npytens.h"
+#include "core/formats/numpy/npy.h"
+#include "core/formats/numpy/npz.h"
+#include "core/formats/pytorch/pytorch.h"
+#include "core/formats/safetensors/safetensors.h"
 
 namespace weighbridge {
 namespace {
@@ -13,6 +18,13 @@ std::string explainImpostor(std::string_view head) {
   if (head.empty()) return "is empty. Its download or save did not finish.";
   if (head.find_first_not_of('\0') == std::string_view::npos) {
     return "starts with nothing but zero bytes. Its download or save probably did not finish.";
+  }
+  if (head.size() > 262 && head.substr(257, 5) == "ustar") {
+    return "is a tar archive. Unpack it; or, if PyTorch 0.1 wrote it, load and save it once with a current PyTorch.";
+  }
+  if (head.starts_with("\x89HDF")) return "is an HDF5 file, as Keras writes them. Weighbridge does not read those.";
+  if (head.starts_with("lmgg") || head.starts_with("fmgg") || head.starts_with("tjgg")) {
+    return "is in a GGML format from before GGUF. Convert it with llama.cpp's convert_llama_ggml_to_gguf.py.";
   }
   if (head.starts_with("\xEF\xBB\xBF")) head.remove_prefix(3);
   const std::string text = lowercase(head.substr(std::min(head.find_first_not_of(" \t\r\n"), head.size())));
@@ -35,7 +47,8 @@ std::string explainImpostor(std::string_view head) {
 }  // namespace
 
 std::span<const Format* const> allFormats() {
-  static const std::array kFormats{&safetensorsFormat()};
+  static const std::array kFormats{&safetensorsFormat(), &pytorchFormat(), &npzFormat(),
+                                   &npyFormat(),         &npytensFormat(), &ggufFormat()};
   return kFormats;
 }
 

@@ -26,7 +26,9 @@ struct Shard {
 Shard readShard(const Path& path) {
   const auto file = std::make_shared<const File>(path);
   const Format& format = formatOfContent(*file);
-  return {path, format.read(file), &format};
+  Draft draft = format.read(file);
+  file->confirmUnchanged();
+  return {path, std::move(draft), &format};
 }
 
 std::vector<Shard> readShards(const Path& folder, const std::vector<std::string>& names) {

@@ -3,6 +3,8 @@
 #include <map>
 
 #include "core/base/text.h"
+#include "core/io/byte_views.h"
+#include "core/io/output_file.h"
 
 namespace weighbridge {
 
@@ -22,6 +24,49 @@ void refuseDTypes(const Draft& draft, std::string_view formatTitle, bool (*holds
                               : "Drop them, or choose another format."),
          names.front()});
   }
+}
+
+void refuseNames(const Draft& draft, bool (*allowed)(const std::string&), std::string_view why, Findings& findings) {
+  const auto refused = std::ranges::find_if_not(draft.entries, allowed, &Entry::name);
+  if (refused == draft.entries.end()) return;
+  findings.push_back({Severity::Error, "reserved_name",
+                      fmt::format("The name {} {}. Rename it.", inQuotes(refused->name), why), refused->name});
+}
+
+void refuseMetadataAsName(const Draft& draft, Findings& findings) {
+  refuseNames(
+      draft, [](const std::string& name) { return name != "__metadata__"; }, "is reserved by the format", findings);
+}
+
+void dropMetadata(Draft& draft, std::string_view subject, Findings& findings,
+                  const std::function<bool(const MetadataEntry&)>& keep) {
+  std::vector<std::string> keys;
+  std::erase_if(draft.metadata, [&](const MetadataEntry& entry) {
+    if (keep && keep(entry)) return false;
+    // That one only says how to read a safetensors file.
+    if (entry.key != "format" || *entry.value != "pt") keys.push_back(entry.key);
+    return true;
+  });
+  if (keys.empty()) return;
+  findings.push_back(
+      {Severity::Warning, "metadata_dropped",
+       fmt::format("{} has no place for this metadata, which is left out: {}.", subject, listSome(keys, 20))});
+}
+
+std::vector<const Entry*> storedEntries(const Checkpoint& checkpoint) {
+  std::vector<const Entry*> stored;
+  for (const Entry& entry : checkpoint.entries()) {
+    if (!entry.isAlias) stored.push_back(&entry);
+  }
+  return stored;
+}
+
+BytesPtr writeVerified(const Entry& entry, OutputFile& file, int64_t offset, Progress& progress) {
+  aboutTensor(entry.name, [&] {
+    entry.tensor->verify(progress);
+    file.write(offset, entry.tensor, progress);
+  });
+  return windowOf(BytesPtr(BytesPtr(), &file), offset, entry.tensor->bytes());
 }
 
 void aboutTensor(std::string_view name, const std::function<void()>& work) {

@@ -25,6 +25,17 @@ class Descriptor {
   int number() const { return number_; }
   explicit operator bool() const { return number_ >= 0; }
 
+  /// False if it could not read all `count` bytes, with errno at 0 if the file ended.
+  bool readAt(int64_t offset, int64_t count, std::byte* out) const {
+    for (int64_t done = 0; done < count;) {
+      errno = 0;
+      const ssize_t got = ::pread(number_, out + done, count - done, offset + done);
+      if (got <= 0 && errno != EINTR) return false;
+      if (got > 0) done += got;
+    }
+    return true;
+  }
+
  private:
   int number_;
 };

@@ -39,15 +39,7 @@ File::~File() {
 void File::read(int64_t offset, int64_t count, std::byte* out) const {
   if (offset < 0 || count > size() - offset) throw Error("{} is truncated.", inQuotes(path_.string()));
   const auto held = descriptor();
-  while (count > 0) {
-    const ssize_t got = ::pread(held->number(), out, count, offset);
-    if (got == 0) throw changed();
-    if (got < 0 && errno == EINTR) continue;
-    if (got < 0) throw systemError("read", path_);
-    out += got;
-    offset += got;
-    count -= got;
-  }
+  if (!held->readAt(offset, count, out)) throw errno == 0 ? changed() : systemError("read", path_);
 }
 
 void File::confirmUnchanged() const {

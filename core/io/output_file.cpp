@@ -13,11 +13,40 @@ namespace {
 constexpr int64_t kCopyPieceBytes = 8 << 20;
 constexpr int64_t kWriteChunkBytes = 256 << 10;
 
+int createNamelessFile(const std::filesystem::path& folder) {
+  std::string name = folder / "weighbridge-XXXXXX";
+  const int number = ::mkostemp(name.data(), O_CLOEXEC);
+  if (number >= 0) ::unlink(name.c_str());
+  return number;
+}
+
 }  // namespace
 
 OutputFile::OutputFile(const std::filesystem::path& path, std::filesystem::path shownAs)
     : shownAs_(std::move(shownAs)), descriptor_(::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666)) {
   if (!descriptor_) throw systemError("create", shownAs_);
+}
+
+OutputFile::OutputFile(const std::filesystem::path& folder)
+    : shownAs_(folder / "(temporary file; set TMPDIR to move it)"),
+      descriptor_(createNamelessFile(folder)),
+      isTemporary_(true) {
+  if (!descriptor_) throw systemError("create", shownAs_);
+}
+
+std::unique_ptr<OutputFile> OutputFile::temporary() {
+  // Many systems keep /tmp in memory.
+  const char* chosen = std::getenv("TMPDIR");
+  const char* usual = ::access("/var/tmp", W_OK) == 0 ? "/var/tmp" : "/tmp";
+  return std::unique_ptr<OutputFile>(new OutputFile(chosen && *chosen ? chosen : usual));
+}
+
+int64_t OutputFile::size() const {
+  return ::lseek(descriptor_.number(), 0, SEEK_END);
+}
+
+void OutputFile::read(int64_t offset, int64_t count, std::byte* out) const {
+  if (!descriptor_.readAt(offset, count, out)) throw systemError("read", shownAs_, errno == 0 ? EIO : errno);
 }
 
 void OutputFile::reserve(int64_t size) {
@@ -95,7 +124,7 @@ void OutputFile::copyPiece(int64_t offset, FileRange from, int64_t count) {
 
 void OutputFile::startFlush(int64_t offset, int64_t count) {
   constexpr int64_t kPage = 4096;
-  if (count < kWriteChunkBytes) return;
+  if (count < kWriteChunkBytes || isTemporary_) return;
   // The pages at either end are shared with neighbours that may still be written. `finish` reports any error.
   const int64_t first = (offset + kPage - 1) / kPage * kPage;
   ::sync_file_range(descriptor_.number(), first, (offset + count) / kPage * kPage - first, SYNC_FILE_RANGE_WRITE);

@@ -3,16 +3,23 @@
 #include <filesystem>
 #include <string_view>
 
+#include "core/io/bytes.h"
 #include "core/io/descriptor.h"
 #include "core/tensor/tensor.h"
 
 namespace weighbridge {
 
-/// A new file that any thread can write at any offset. It starts flushing to disk while it is being written.
-class OutputFile {
+/// A new file that any thread can write and read back at any offset. It starts flushing to disk while it is being
+/// written.
+class OutputFile : public Bytes {
  public:
   /// `shownAs` is what messages call the file, since `path` is usually a staging place.
   OutputFile(const std::filesystem::path& path, std::filesystem::path shownAs);
+  /// A file without a name, for what is too large for memory. It is never flushed, and goes away with this object.
+  static std::unique_ptr<OutputFile> temporary();
+
+  int64_t size() const override;
+  void read(int64_t offset, int64_t count, std::byte* out) const override;
 
   /// Sets the final size, and finds a full disk before the work rather than after.
   void reserve(int64_t size);
@@ -21,15 +28,18 @@ class OutputFile {
   /// Writes the tensor's bytes row-major, on all cores.
   void write(int64_t offset, const TensorPtr& tensor, Progress& progress);
   void copy(int64_t offset, FileRange from, int64_t count, Progress& progress);
+  /// For a range that is complete. Writing tensors and copying do it themselves.
+  void startFlush(int64_t offset, int64_t count);
   /// Returns once everything is on disk.
   void finish();
 
  private:
+  explicit OutputFile(const std::filesystem::path& folder);
   void copyPiece(int64_t offset, FileRange from, int64_t count);
-  void startFlush(int64_t offset, int64_t count);
 
   std::filesystem::path shownAs_;
   Descriptor descriptor_;
+  bool isTemporary_ = false;
 };
 
 }  // namespace weighbridge

@@ -126,6 +126,8 @@ class StridedTensor : public Tensor {
   int64_t offset_;
 };
 
+}  // namespace
+
 bool isRowMajor(const Shape& shape, const Shape& strides) {
   const Shape dense = rowMajorStrides(shape);
   for (size_t axis = 0; axis < shape.size(); ++axis) {
@@ -133,8 +135,6 @@ bool isRowMajor(const Shape& shape, const Shape& strides) {
   }
   return true;
 }
-
-}  // namespace
 
 TensorPtr storedTensor(DType dtype, Shape shape, BytesPtr bytes, int64_t offset) {
   return std::make_shared<ContiguousTensor>(dtype, std::move(shape), std::move(bytes), offset);

@@ -1,7 +1,7 @@
-#include "core/formats/safetensors.h"
+#include "core/formats/safetensors/safetensors.h"
 
 #include "core/base/text.h"
-#include "core/formats/tensor_table.h"
+#include "core/formats/tensor_placer.h"
 #include "core/formats/writing.h"
 #include "core/io/output_file.h"
 #include "core/io/parallel.h"
@@ -24,7 +24,7 @@ bool isSafetensorsType(DType dtype) {
 bool recognisesSafetensors(const File& /*file*/, std::string_view head) {
   const size_t brace = head.find_first_not_of(" \t\r\n", kLengthBytes);
   return brace != std::string_view::npos && head[brace] == '{' && headerLength(head) >= 2 &&
-         headerLength(head) < int64_t{1} << 40;
+         headerLength(head) < int64_t{1} << 32;
 }
 
 /// The reference library insists that the tensors tile the data exactly; we can read them all the same.
@@ -59,9 +59,8 @@ Draft readSafetensors(const FilePtr& file) {
   TensorPlacer placer(file);
   std::vector<std::pair<int64_t, int64_t>> ranges;
   for (TableRow& row : table.rows) {
-    std::optional<DType> dtype = dtypeNamed(row.dtype);
-    if (dtype && !isSafetensorsType(*dtype)) dtype.reset();
-    TensorPtr tensor = placer.place(row, dtype, kLengthBytes + length);
+    const DType dtype = dtypeNamed(row.dtype).value_or(DType::Unknown);
+    TensorPtr tensor = placer.place(row, isSafetensorsType(dtype) ? dtype : DType::Unknown, kLengthBytes + length);
     if (tensor->dtype() != DType::Unknown) ranges.emplace_back(row.offsets[0], row.offsets[1]);
     draft.entries.push_back({std::move(row.name), std::move(tensor)});
   }
@@ -82,19 +81,13 @@ Draft readSafetensors(const FilePtr& file) {
 
 void prepareSafetensors(Draft& draft, Findings& findings) {
   refuseDTypes(draft, "safetensors", isSafetensorsType, findings);
-  if (std::ranges::count(draft.entries, "__metadata__", &Entry::name) > 0) {
-    findings.push_back(
-        {Severity::Error, "reserved_name", "safetensors reserves the name '__metadata__'. Rename it.", "__metadata__"});
-  }
+  refuseMetadataAsName(draft, findings);
   if (!findValue(draft.metadata, "format")) draft.metadata.emplace_back("format", "pt");
 }
 
 /// Widest first and then by name, as the reference writer has it, which keeps every tensor aligned.
 std::vector<const Entry*> inFileOrder(const Checkpoint& checkpoint) {
-  std::vector<const Entry*> order;
-  for (const Entry& entry : checkpoint.entries()) {
-    if (!entry.isAlias) order.push_back(&entry);
-  }
+  std::vector<const Entry*> order = storedEntries(checkpoint);
   std::ranges::stable_sort(order, [](const Entry* a, const Entry* b) {
     return a->tensor->dtype() == b->tensor->dtype() ? a->name < b->name : a->tensor->dtype() > b->tensor->dtype();
   });
@@ -123,9 +116,8 @@ void writeSafetensors(const Checkpoint& checkpoint, OutputFile& file, Progress& 
   file.reserve(kLengthBytes + length + offsets.back());
   file.write(0, reinterpret_cast<const std::byte*>(&length), kLengthBytes);
   file.write(kLengthBytes, header);
-  parallelFor(std::ssize(order), [&](int64_t i) {
-    aboutTensor(order[i]->name, [&] { file.write(kLengthBytes + length + offsets[i], order[i]->tensor, progress); });
-  });
+  parallelFor(std::ssize(order),
+              [&](int64_t i) { writeVerified(*order[i], file, kLengthBytes + length + offsets[i], progress); });
 }
 
 }  // namespace

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace weighbridge {
+
+/// A number that is no character becomes U+FFFD.
+void appendUtf8(std::string& text, char32_t code);
+
+/// Nothing if the text is not valid UTF-8.
+std::optional<std::u32string> decodeUtf8(std::string_view text);
+
+}  // namespace weighbridge

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "core/formats/format.h"
+
+namespace weighbridge {
+
+const Format& npytensFormat();
+
+}  // namespace weighbridge
