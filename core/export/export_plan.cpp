@@ -1,11 +1,15 @@
 #include "core/export/export_plan.h"
 
 #include "core/base/text.h"
+#include "core/base/unicode.h"
 #include "core/export/folder_plan.h"
 #include "core/export/folder_switch.h"
+#include "core/export/pipeline_plan.h"
 #include "core/export/target_checks.h"
+#include "core/formats/gguf/gguf.h"
 #include "core/formats/metadata_ties.h"
 #include "core/formats/safetensors/safetensors.h"
+#include "core/formats/writing.h"
 #include "core/io/views.h"
 
 namespace weighbridge {
@@ -34,26 +38,62 @@ void copyAllAliases(Draft& draft) {
   }
 }
 
-void addWeights(std::string name, const Format& format, Draft draft, ExportPlan& plan) {
-  if (format.ties == TieSupport::InMetadata) recordTiesInMetadata(draft, plan.findings);
-  const Totals& totals =
-      plan.weights.emplace_back(std::move(name), &format, Checkpoint(std::move(draft))).contents.totals();
+void addTotals(const Totals& totals, ExportPlan& plan) {
   plan.totals.tensors += totals.tensors;
   plan.totals.aliases += totals.aliases;
   plan.totals.parameters += totals.parameters;
   plan.totals.bytes += totals.bytes;
 }
 
-void planFolder(Draft draft, const ExportOptions& options, ExportPlan& plan) {
+void addWeights(std::string name, const Format& format, Draft draft, ExportPlan& plan) {
+  if (format.ties == TieSupport::InMetadata) recordTiesInMetadata(draft, plan.findings);
+  addTotals(plan.weights.emplace_back(std::move(name), &format, Checkpoint(std::move(draft))).contents.totals(), plan);
+}
+
+void planFile(Draft draft, const Format& format, ExportPlan& plan) {
+  const auto alias = std::ranges::find_if(draft.entries, &Entry::isAlias);
+  if (format.ties == TieSupport::None && alias != draft.entries.end()) {
+    plan.findings.push_back({Severity::Note, "tie_copied",
+                             fmt::format("This format cannot say that two names share a tensor, so each tied name, "
+                                         "such as {}, gets a full copy.",
+                                         inQuotes(alias->name)),
+                             alias->name});
+    copyAllAliases(draft);
+  }
+  format.prepare(draft, plan.findings);
+  addWeights(plan.target.filename().string(), format, std::move(draft), plan);
+}
+
+void planModelFolder(Draft draft, const ExportOptions& options, ExportPlan& plan) {
   const Format& format = safetensorsFormat();
-  plan.stem = "model";
+  plan.stem = stemFor(draft.origin);
   keepOnlyTheTieThatAConfigExpresses(draft, plan.findings);
   format.prepare(draft, plan.findings);
   plan.sideFiles = planSideFiles(draft, plan.findings);
-  std::vector<Draft> shards = splitIntoShards(std::move(draft), options.maxShardBytes.value_or(kDefaultShardBytes));
+  // PEFT reads no shards.
+  const int64_t shardBytes = plan.stem == kAdapterStem ? INT64_MAX : options.maxShardBytes.value_or(kDefaultShardBytes);
+  std::vector<Draft> shards = splitIntoShards(std::move(draft), shardBytes);
   for (size_t i = 0; i < shards.size(); ++i) {
     const std::string number = shards.size() == 1 ? "" : fmt::format("-{:05}-of-{:05}", i + 1, shards.size());
     addWeights(plan.stem + number + ".safetensors", format, std::move(shards[i]), plan);
+  }
+}
+
+void planFolder(Draft draft, const ExportOptions& options, ExportPlan& plan) {
+  std::vector<Component> components = takeComponents(draft, plan.findings);
+  if (components.empty()) return planModelFolder(std::move(draft), options, plan);
+  if (components.front().name.empty()) return planModelFolder(std::move(components.front().draft), options, plan);
+  plan.sideFiles = planSideFiles(draft, plan.findings);
+  for (Component& component : components) {
+    ExportPlan part{.target = plan.target / component.name, .isFolder = true};
+    planModelFolder(std::move(component.draft), options, part);
+    for (Finding& finding : std::exchange(part.findings, {})) {
+      finding.message.insert(0, component.name + ": ");
+      if (!finding.tensor.empty()) finding.tensor.insert(0, component.name + ".");
+      plan.findings.push_back(std::move(finding));
+    }
+    addTotals(part.totals, plan);
+    plan.components.push_back(std::move(part));
   }
 }
 
@@ -65,6 +105,7 @@ std::vector<Path> ExportPlan::outputs() const {
   paths.reserve(weights.size() + sideFiles.size() + 1);
   for (const PlannedWeights& file : weights) paths.push_back(target / file.name);
   if (weights.size() > 1) paths.push_back(target / indexNameOf(*this));
+  for (const ExportPlan& component : components) std::ranges::move(component.outputs(), std::back_inserter(paths));
   for (const PlannedSideFile& file : sideFiles) paths.push_back(target / file.name);
   return paths;
 }
@@ -83,13 +124,13 @@ ExportPlan planExport(const Checkpoint& checkpoint, const ExportOptions& options
                   .isFolder = format == nullptr};
   refuseUnreadable(checkpoint, plan.findings);
   Draft draft = checkpoint.parts();
-  if (options.ties == TieMode::Copy || (format && format->ties == TieSupport::None)) copyAllAliases(draft);
-  if (format) {
-    format->prepare(draft, plan.findings);
-    addWeights(plan.target.filename().string(), *format, std::move(draft), plan);
-  } else {
-    planFolder(std::move(draft), options, plan);
+  if (format != &ggufFormat()) {
+    refuseNames(
+        draft, [](const std::string& name) { return decodeUtf8(name).has_value(); }, "is not valid UTF-8",
+        plan.findings);
   }
+  if (options.ties == TieMode::Copy) copyAllAliases(draft);
+  format ? planFile(std::move(draft), *format, plan) : planFolder(std::move(draft), options, plan);
   checkTarget(checkpoint.origin(), options, plan);
   // What cannot be read has been refused above if it is still there, and is no concern if a step dropped it.
   for (const Finding& finding : checkpoint.parts().findings) plan.findings.push_back(finding);

@@ -42,11 +42,13 @@ struct ExportPlan {
   bool replaces = false;
   /// Whether that something is what the checkpoint was opened from.
   bool replacesSource = false;
-  /// What a folder's weight files are called: "model".
+  /// What a folder's weight files are called: "model", "adapter_model" or "diffusion_pytorch_model".
   std::string stem;
   /// One, or the shards of a folder, which then gets an index too.
   std::vector<PlannedWeights> weights;
   std::vector<PlannedSideFile> sideFiles;
+  /// The subfolders of a pipeline that hold weights. The pipeline itself then has only side files.
+  std::vector<ExportPlan> components;
   /// Of the tensors as they will be written.
   Totals totals;
   /// An error among them prevents the export.

@@ -14,17 +14,33 @@ namespace fs = std::filesystem;
 
 /// A stranger's folder could link "vocab.txt" to a private key, which the export would then publish. People really
 /// link into a download cache, within the folder, or to the file of the same name in another model's folder.
-bool isSafeToCopy(const Path& file, const Path& folder) {
+bool isSafeToCopy(const Path& folder, const Path& name) {
+  const Path file = folder / name;
   std::error_code error;
   const Path resolved = fs::canonical(file, error);
   if (error || !fs::is_regular_file(resolved, error)) return false;
   const Path home = resolved.parent_path();
   const bool isCached = std::ranges::count(home, Path("blobs")) + std::ranges::count(home, Path("annex")) > 0;
   const auto isModelFolder = [&] { return std::ranges::any_of(fileNamesIn(home), isWeightsName); };
-  return isCached || fs::equivalent(home, folder, error) || (resolved.filename() == file.filename() && isModelFolder());
+  const bool isAtHome =
+      home / name.filename() == fs::canonical(folder, error) / name || fs::equivalent(home, folder, error);
+  return isCached || isAtHome || (resolved.filename() == file.filename() && isModelFolder());
+}
+
+bool isAdapterConfig(const Path& name) {
+  return lowercase(name.string()) == "adapter_config.json";
 }
 
 }  // namespace
+
+std::string stemFor(const Origin& origin) {
+  const std::string first = origin.files.empty() ? "" : lowercase(origin.files.front().filename().string());
+  if (first.starts_with("diffusion_pytorch_model")) return "diffusion_pytorch_model";
+  const bool isModel = first.starts_with("model") || first.starts_with("pytorch_model");
+  const bool isAdapter =
+      first.starts_with(kAdapterStem) || (!isModel && std::ranges::any_of(origin.sideFiles, isAdapterConfig));
+  return std::string(isAdapter ? kAdapterStem : "model");
+}
 
 void keepOnlyTheTieThatAConfigExpresses(Draft& draft, Findings& findings) {
   const HeadAndEmbedding found = findHeadAndEmbedding(draft);
@@ -54,7 +70,11 @@ std::vector<PlannedSideFile> planSideFiles(const Draft& draft, Findings& finding
   for (const Path& name : origin.sideFiles) {
     if (lowercase(name.string()) == "config.json" && draft.config != origin.config) {
       files.push_back({"config.json", {}, dumpJson(draft.config, 2) + "\n"});
-    } else if (isSafeToCopy(origin.folder / name, origin.folder)) {
+    } else if (isAdapterConfig(name) && stemFor(origin) != kAdapterStem) {
+      findings.push_back(
+          {Severity::Note, "adapter_not_copied",
+           "adapter_config.json is not copied: transformers would look for the adapter's weights beside it."});
+    } else if (isSafeToCopy(origin.folder, name)) {
       files.push_back({name.string(), origin.folder / name});
     } else {
       findings.push_back({Severity::Warning, "link_not_copied",
@@ -66,7 +86,8 @@ std::vector<PlannedSideFile> planSideFiles(const Draft& draft, Findings& finding
   }
   if (files.empty()) {
     findings.push_back({Severity::Note, "no_config",
-                        "The source has no config.json, so the folder gets none. transformers needs one to load it."});
+                        fmt::format("The source has no {}config.json, so the folder gets none. Loading it takes one.",
+                                    stemFor(origin) == kAdapterStem ? "adapter_" : "")});
   }
   return files;
 }

@@ -5,6 +5,11 @@
 // What it takes for transformers to load an exported folder.
 namespace weighbridge {
 
+inline constexpr std::string_view kAdapterStem = "adapter_model";
+
+/// The name under which the library that wrote the source looks for its weights.
+std::string stemFor(const Origin& origin);
+
 /// transformers ignores ties in metadata, so every alias but the head becomes a copy.
 void keepOnlyTheTieThatAConfigExpresses(Draft& draft, Findings& findings);
 

@@ -1,5 +1,6 @@
 #include "core/export/folder_switch.h"
 
+#include <random>
 #include <set>
 
 #include "core/formats/folder_listing.h"
@@ -18,8 +19,7 @@ std::string withInfix(const std::string& name, std::string_view infix) {
 /// The old index may name the very files that the new shards will replace, one by one. So it first gives way to an
 /// index of the new shards under interim names.
 void switchToInterimShards(const Path& staged, const ExportPlan& plan) {
-  const std::string staging = staged.parent_path().filename().string();
-  const std::string infix = ".interim-" + staging.substr(staging.rfind('-') + 1);
+  const std::string infix = fmt::format(".interim-{:08x}", std::random_device()());
   for (const PlannedWeights& shard : plan.weights) {
     const Path interim = plan.target / withInfix(shard.name, infix);
     std::error_code noHardLinks;
@@ -48,6 +48,10 @@ std::string indexTextOf(const ExportPlan& plan, std::string_view infix) {
 
 std::vector<Path> weightFilesReplacedBy(const ExportPlan& plan) {
   std::vector<Path> files;
+  for (const ExportPlan& component : plan.components) {
+    std::ranges::move(weightFilesReplacedBy(component), std::back_inserter(files));
+  }
+  if (std::error_code ignored; plan.weights.empty() || !fs::is_directory(plan.target, ignored)) return files;
   for (const std::string& name : fileNamesIn(plan.target)) {
     if (belongsToStem(name, plan.stem) || (plan.stem == "model" && belongsToStem(name, "pytorch_model"))) {
       files.push_back(plan.target / name);
@@ -57,12 +61,17 @@ std::vector<Path> weightFilesReplacedBy(const ExportPlan& plan) {
 }
 
 void switchFolder(const Path& staged, const ExportPlan& plan) {
-  const auto moveIn = [&](const std::string& name) { moveIntoPlace(staged / name, plan.target / name); };
+  const auto moveIn = [&](const std::string& name) {
+    fs::create_directories(folderOf(plan.target / name));
+    moveIntoPlace(staged / name, plan.target / name);
+  };
   const auto isTaken = [&](const PlannedWeights& shard) { return fs::exists(plan.target / shard.name); };
   const std::vector<Path> outputs = plan.outputs();
   for (const Path& output : outputs) {
     if (fs::is_directory(fs::symlink_status(output))) throw systemError("write", output, EISDIR);
   }
+
+  for (const ExportPlan& component : plan.components) switchFolder(staged / component.target.filename(), component);
 
   // Loaders prefer a single file to an index, so one rename or one removal flips from the old weights to the new.
   const bool sharded = plan.weights.size() > 1;

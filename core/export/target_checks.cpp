@@ -36,16 +36,30 @@ void checkReplacingSource(const Origin& origin, ExportPlan& plan) {
     }
   }
   std::error_code ignored;
-  plan.replacesSource = plan.replacesSource || fs::equivalent(origin.folder, plan.target, ignored);
+  plan.replacesSource = plan.replacesSource || fs::equivalent(origin.path, plan.target, ignored);
   if (!plan.replacesSource) return;
+  const bool dropsMetadata = std::ranges::count(plan.findings, "metadata_dropped", &Finding::code) > 0;
   const std::string lost = !origin.lostOnRewrite.empty() ? origin.lostOnRewrite
                            : !unread.empty()             ? "weight files that were not read (" + listSome(unread) + ")"
                            : !plan.isFolder && origin.files.size() > 1 ? "one of its own shards"
+                           : dropsMetadata                             ? "metadata that an export has no place for"
                                                                        : "";
   if (lost.empty()) return;
   refuse(plan, "would_lose_data",
          fmt::format("Writing over the source {} would lose {}. Export to another path.",
                      inQuotes(plan.target.string()), lost));
+}
+
+/// A pipeline's component is often a link to another pipeline's, which is not ours to change.
+void checkSubfolders(ExportPlan& plan) {
+  for (const Path& output : plan.outputs()) {
+    std::error_code ignored;
+    const fs::file_status status = fs::symlink_status(output.parent_path(), ignored);
+    if (output.parent_path() == plan.target || !fs::exists(status) || fs::is_directory(status)) continue;
+    return refuse(plan, "bad_target",
+                  fmt::format("{} is a link or a file, and nothing is written through it. Export to another path.",
+                              inQuotes(output.parent_path().string())));
+  }
 }
 
 void checkFreeSpace(ExportPlan& plan) {
@@ -91,6 +105,7 @@ void checkTarget(const Origin& origin, const ExportOptions& options, ExportPlan&
   plan.replaces = !plan.isFolder || !fs::is_empty(plan.target, ignored);
   if (!plan.replaces) return;
   if (!options.replace) refuse(plan, "exists", fmt::format("{} exists. Pass --force to replace it.", target));
+  if (plan.isFolder) checkSubfolders(plan);
   checkReplacingSource(origin, plan);
 }
 

@@ -12,17 +12,27 @@ bool nameMatches(std::string_view name, const RE2& expression) {
   return RE2::FullMatch(lowercase(name), expression);
 }
 
-}  // namespace
-
-std::vector<std::string> fileNamesIn(const Path& folder) {
+std::vector<std::string> namesIn(const Path& folder, bool ofFolders) {
   std::error_code error;
   std::vector<std::string> names;
   for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
     std::error_code dangling;
-    if (!entry.is_directory(dangling)) names.push_back(entry.path().filename().string());
+    if (entry.is_directory(dangling) == ofFolders) names.push_back(entry.path().filename().string());
   }
   if (error) throw systemError("list", folder, error.value());
   std::ranges::sort(names, naturalLess);
+  return names;
+}
+
+}  // namespace
+
+std::vector<std::string> fileNamesIn(const Path& folder) {
+  return namesIn(folder, false);
+}
+
+std::vector<std::string> subfolderNamesIn(const Path& folder) {
+  std::vector<std::string> names = namesIn(folder, true);
+  std::erase_if(names, [](const std::string& name) { return name.starts_with('.'); });
   return names;
 }
 

@@ -12,6 +12,9 @@ namespace weighbridge {
 /// The names of the folder's files, dangling links included, in natural order.
 std::vector<std::string> fileNamesIn(const Path& folder);
 
+/// The same for its subfolders, without the hidden ones.
+std::vector<std::string> subfolderNamesIn(const Path& folder);
+
 /// The name among `names` that is `wanted` but for letter case, or empty.
 std::string findName(const std::vector<std::string>& names, std::string_view wanted);
 

@@ -33,6 +33,9 @@ struct Format {
   void (*prepare)(Draft& draft, Findings& findings);
   /// Writes a prepared checkpoint, and advances `progress` by the bytes of the stored tensors.
   void (*write)(const Checkpoint& checkpoint, OutputFile& file, Progress& progress);
+
+  /// What it is good for and what it cannot hold, to read before choosing it.
+  std::string_view summary;
 };
 
 std::span<const Format* const> allFormats();

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "core/base/text.h"
+#include "core/formats/folder_choice.h"
 #include "core/formats/folder_listing.h"
 #include "core/formats/shards.h"
 #include "core/formats/tied_head.h"
@@ -12,24 +13,27 @@ namespace weighbridge {
 namespace {
 
 Draft readFolderWeights(const Path& folder, const std::vector<std::string>& names) {
-  for (const std::string_view wanted :
-       {"model.safetensors", "model.safetensors.index.json", "pytorch_model.bin", "pytorch_model.bin.index.json",
-        "adapter_model.safetensors", "adapter_model.bin"}) {
-    const std::string name = findName(names, wanted);
-    if (!name.empty()) return isIndexName(name) ? readIndexedShards(folder / name) : readWeightFile(folder / name);
+  const std::vector<std::string> chosen = chooseWeightFiles(folder, names);
+  if (chosen.size() == 1 && isIndexName(chosen.front())) return readIndexedShards(folder / chosen.front());
+  if (!chosen.empty()) return readWeightFiles(folder, chosen);
+  if (std::ranges::any_of(names, [](const std::string& name) { return name.ends_with(".distcp"); })) {
+    throw Error(
+        "{} is a distributed checkpoint. Join it first: python -m torch.distributed.checkpoint.format_utils "
+        "dcp_to_torch FOLDER FILE.",
+        inQuotes(folder.string()));
   }
-  std::vector<std::string> weights;
-  std::ranges::copy_if(names, std::back_inserter(weights), [](const std::string& name) {
-    return isWeightsName(name) && lowercase(name).ends_with(".safetensors");
-  });
-  if (weights.empty()) {
-    throw Error("{} holds no weights: no model.safetensors, no index and no other safetensors file.",
-                inQuotes(folder.string()));
-  }
-  return readWeightFiles(folder, weights);
+  const std::vector<std::string> subfolders = subfolderNamesIn(folder);
+  throw Error("{} holds no weights in a format that Weighbridge reads.{}", inQuotes(folder.string()),
+              subfolders.empty() ? "" : " Try a folder inside it: " + listSome(subfolders) + ".");
 }
 
-void readConfig(const Path& path, Draft& draft) {
+}  // namespace
+
+void readConfigAmongSideFiles(Draft& draft) {
+  const std::vector<Path>& files = draft.origin.sideFiles;
+  const std::string name = findName({files.begin(), files.end()}, "config.json");
+  if (name.empty()) return;
+  const Path path = draft.origin.folder / name;
   try {
     Json config = parseJson(readSmallFile(path), inQuotes(path.string()));
     if (!config.is_object()) throw Error("{} is not a JSON object.", inQuotes(path.string()));
@@ -55,14 +59,12 @@ void sortOtherFiles(const Path& folder, const std::vector<std::string>& names, O
                              "", (folder / unread.front()).string()});
 }
 
-}  // namespace
-
 Draft readModelFolder(const Path& folder, const Path& index) {
   const std::vector<std::string> names = fileNamesIn(folder);
   Draft draft = index.empty() ? readFolderWeights(folder, names) : readIndexedShards(index);
   draft.origin.folder = folder;
   sortOtherFiles(folder, names, draft.origin);
-  if (const std::string config = findName(names, "config.json"); !config.empty()) readConfig(folder / config, draft);
+  readConfigAmongSideFiles(draft);
   addHeadTiedByConfig(draft);
   return draft;
 }

@@ -1,8 +1,11 @@
 #include "core/formats/open.h"
 
 #include "core/base/text.h"
+#include "core/formats/folder_choice.h"
 #include "core/formats/folder_listing.h"
+#include "core/formats/gguf/gguf_split.h"
 #include "core/formats/model_folder.h"
+#include "core/formats/pipeline.h"
 #include "core/formats/shards.h"
 #include "core/io/file.h"
 #include "core/io/staging.h"
@@ -20,11 +23,16 @@ bool startsLikeJson(const Path& path) {
 
 bool isFolderWeightsName(const Path& path) {
   const std::string name = path.filename().string();
-  return belongsToStem(name, "model") || belongsToStem(name, "pytorch_model");
+  return std::ranges::any_of(std::array{"model", "pytorch_model", "adapter_model", "diffusion_pytorch_model"},
+                             [&](const char* stem) { return belongsToStem(name, stem); });
 }
 
 Draft readLoneFile(const Path& path) {
   Draft draft = readWeightFile(path);
+  // As for llama.cpp, one part of a split stands for them all.
+  if (ggufSplitCount(draft) > 1) {
+    return readWeightFiles(path.parent_path(), seriesOf(path.filename().string(), fileNamesIn(folderOf(path))));
+  }
   std::error_code ignored;
   if (isFolderWeightsName(path) && std::filesystem::exists(folderOf(path) / "config.json", ignored)) {
     draft.origin.findings.push_back(
@@ -36,13 +44,39 @@ Draft readLoneFile(const Path& path) {
   return draft;
 }
 
+Draft readAnything(const Path& path) {
+  std::error_code ignored;
+  if (std::filesystem::is_directory(path, ignored))
+    return isPipelineFolder(path) ? readPipeline(path) : readModelFolder(path);
+  if (!startsLikeJson(path)) return readLoneFile(path);
+  return lowercase(path.filename().string()) == kPipelineIndex ? readPipeline(folderOf(path))
+                                                               : readModelFolder(folderOf(path), path);
+}
+
+/// MLX has no container of its own, but lays some weights out in its own way.
+void labelMlxWeights(Draft& draft) {
+  Origin& origin = draft.origin;
+  if (origin.format != "safetensors" && origin.format != "npz" && origin.format != "npy") return;
+  std::error_code ignored;
+  const Path file = std::filesystem::absolute(origin.files.front(), ignored).lexically_normal();
+  const Json* declared = findValue(draft.metadata, "format");
+  if (!(declared && *declared == "mlx") && lowercase(file.parent_path().filename().string()) != "mlx_weights" &&
+      lowercase(file.filename().string()).find(".mlx.") == std::string::npos) {
+    return;
+  }
+  origin.findings.push_back({Severity::Note, "mlx_layout",
+                             fmt::format("These are MLX weights, in {}. MLX keeps a convolution's input channels on "
+                                         "the last axis, where PyTorch has them second.",
+                                         origin.format)});
+  origin.format = "mlx";
+}
+
 }  // namespace
 
 Checkpoint openCheckpoint(const Path& path) {
-  std::error_code ignored;
-  Draft draft = std::filesystem::is_directory(path, ignored) ? readModelFolder(path)
-                : startsLikeJson(path)                       ? readModelFolder(folderOf(path), path)
-                                                             : readLoneFile(path);
+  Draft draft = readAnything(path);
+  checkGgufSplit(draft);
+  labelMlxWeights(draft);
   draft.origin.path = path;
   draft.origin.title = titleOf(path);
   for (int i = 0; i < std::ssize(draft.entries); ++i) draft.entries[i].sources = {i};

@@ -52,7 +52,7 @@ void mergeMetadata(std::vector<Shard>& shards, Draft& merged) {
       const auto [known, isNew] = positions.emplace(entry.key, merged.metadata.size());
       if (isNew) {
         merged.metadata.push_back(std::move(entry));
-      } else if (dumpJson(*merged.metadata[known->second].value) != dumpJson(*entry.value)) {
+      } else if (entry.key != "split.no" && dumpJson(*merged.metadata[known->second].value) != dumpJson(*entry.value)) {
         conflicts.insert(entry.key);
       }
     }

@@ -51,8 +51,10 @@ int64_t ggufAlignment(const Metadata& metadata) {
 }
 
 const Format& ggufFormat() {
-  static const Format kFormat{"gguf",         "GGUF",   {".gguf"},   TieSupport::None,
-                              recognisesGguf, readGguf, prepareGguf, writeGguf};
+  static const Format kFormat{
+      "gguf",           "GGUF",         {".gguf"},
+      TieSupport::None, recognisesGguf, readGguf,
+      prepareGguf,      writeGguf,      "Only from a GGUF. Blocks and metadata types stay as they are."};
   return kFormat;
 }
 

@@ -102,8 +102,15 @@ void writeNpytens(const Checkpoint& checkpoint, OutputFile& file, Progress& prog
 }  // namespace
 
 const Format& npytensFormat() {
-  static const Format kFormat{"npytens",         "NPYTENS",   {".npytens"},   TieSupport::InMetadata,
-                              recognisesNpytens, readNpytens, prepareNpytens, writeNpytens};
+  static const Format kFormat{"npytens",
+                              "NPYTENS",
+                              {".npytens"},
+                              TieSupport::InMetadata,
+                              recognisesNpytens,
+                              readNpytens,
+                              prepareNpytens,
+                              writeNpytens,
+                              "Arrays with a SHA-256 each, ties and typed metadata. No BF16, FP8 or GGUF blocks."};
   return kFormat;
 }
 

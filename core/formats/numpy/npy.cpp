@@ -131,8 +131,15 @@ void addNpyArray(const std::string& name, const NpyContents& contents, BytesPtr 
 }
 
 const Format& npyFormat() {
-  static const Format kFormat{"npy",         "NumPy array", {".npy"},   TieSupport::None,
-                              recognisesNpy, readNpy,       prepareNpy, writeNpy};
+  static const Format kFormat{"npy",
+                              "NumPy array",
+                              {".npy"},
+                              TieSupport::None,
+                              recognisesNpy,
+                              readNpy,
+                              prepareNpy,
+                              writeNpy,
+                              "One tensor, without its name. No BF16, FP8, GGUF blocks or metadata."};
   return kFormat;
 }
 

@@ -98,8 +98,15 @@ bool isNpzArchive(const File& file, std::string_view head) {
 }
 
 const Format& npzFormat() {
-  static const Format kFormat{"npz",        "NumPy archive", {".npz"},   TieSupport::None,
-                              isNpzArchive, readNpz,         prepareNpz, writeNpz};
+  static const Format kFormat{"npz",
+                              "NumPy archive",
+                              {".npz"},
+                              TieSupport::None,
+                              isNpzArchive,
+                              readNpz,
+                              prepareNpz,
+                              writeNpz,
+                              "Compressed arrays. No BF16, FP8, GGUF blocks or ties, and no metadata but 'config'."};
   return kFormat;
 }
 

@@ -148,9 +148,16 @@ Draft readPytorch(const FilePtr& file) {
 }  // namespace
 
 const Format& pytorchFormat() {
-  static const Format kFormat{"pytorch",          "PyTorch",         {".pt", ".pth", ".bin", ".ckpt"},
-                              TieSupport::Native, recognisesPytorch, readPytorch,
-                              preparePytorch,     writePytorch};
+  static const Format kFormat{
+      "pytorch",
+      "PyTorch",
+      {".pt", ".pth", ".bin", ".ckpt"},
+      TieSupport::Native,
+      recognisesPytorch,
+      readPytorch,
+      preparePytorch,
+      writePytorch,
+      "A flat state dict that loads with weights_only=True and mmap=True. No metadata or GGUF blocks."};
   return kFormat;
 }
 

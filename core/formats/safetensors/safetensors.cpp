@@ -123,8 +123,15 @@ void writeSafetensors(const Checkpoint& checkpoint, OutputFile& file, Progress& 
 }  // namespace
 
 const Format& safetensorsFormat() {
-  static const Format kFormat{"safetensors",         "safetensors",   {".safetensors"},   TieSupport::InMetadata,
-                              recognisesSafetensors, readSafetensors, prepareSafetensors, writeSafetensors};
+  static const Format kFormat{"safetensors",
+                              "safetensors",
+                              {".safetensors"},
+                              TieSupport::InMetadata,
+                              recognisesSafetensors,
+                              readSafetensors,
+                              prepareSafetensors,
+                              writeSafetensors,
+                              "The weights alone, with ties and metadata as text. No GGUF blocks or C128."};
   return kFormat;
 }
 
