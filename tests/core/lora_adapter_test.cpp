@@ -39,6 +39,12 @@ class LoraAdapterTest : public Test {
     }
   }
 
+  void findsAMultimodalModelsTextLayers() {
+    writeAdapter(loraPair("base_model.model.model.language_model.layers.0.q"));
+    QCOMPARE(mergedInto("language_model.model.layers.0.q.weight"), product_);
+    QCOMPARE(mergedInto("model.layers.0.q.weight"), product_);
+  }
+
   void neverGuessesBetweenParts() {
     writeAdapter(loraPair("l.q"));
     VERIFY_REFUSED("fits both", edited(baseOf({"encoder.l.q.weight", "decoder.l.q.weight"}), mergeStep()));

@@ -36,11 +36,4 @@ TensorPtr storedLike(const Tensor& original, TensorPtr matrix) {
   return roundedResult(std::move(matrix), original.dtype());
 }
 
-void replaceWithTies(Edit& edit, int entry, const TensorPtr& tensor) {
-  const TensorPtr old = edit.draft.entries[entry].tensor;
-  for (Entry& other : edit.draft.entries) {
-    if (other.tensor == old) other.tensor = tensor;
-  }
-}
-
 }  // namespace weighbridge::lora

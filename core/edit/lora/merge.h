@@ -18,7 +18,5 @@ void requireChangeable(Edit& edit, int entry);
 TensorPtr preciseMatrix(const TensorPtr& tensor, Shape shape);
 /// `matrix` in the shape and the dtype of `original`.
 TensorPtr storedLike(const Tensor& original, TensorPtr matrix);
-/// Gives the entry, and all that are tied to it, a new tensor.
-void replaceWithTies(Edit& edit, int entry, const TensorPtr& tensor);
 
 }  // namespace weighbridge::lora

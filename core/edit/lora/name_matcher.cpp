@@ -121,6 +121,13 @@ int NameMatcher::find(std::string_view name) {
       if (const int entry = findIn(byPipelineName_, key, name); entry >= 0) return entry;
     }
   }
+  // transformers runs a multimodal model's text layers under this name, and saves them under one of the older two.
+  if (constexpr std::string_view kRunsAs = "model.language_model."; name.starts_with(kRunsAs)) {
+    for (const std::string_view savedAs : std::array<std::string_view, 3>{kRunsAs, "language_model.model.", "model."}) {
+      if (const int entry = findExactly(fmt::format("{}{}", savedAs, name.substr(kRunsAs.size()))); entry >= 0)
+        return entry;
+    }
+  }
   // Trainers that keep the model in an attribute put "model." before its own names.
   const int entry = findWithOrWithoutPrefix(name);
   return entry < 0 && name.starts_with("model.") ? findWithOrWithoutPrefix(name.substr(name.find('.') + 1)) : entry;

@@ -20,7 +20,9 @@ bool isOutputHead(std::string_view module) {
 class Replacer {
  public:
   Replacer(Edit& edit, const Adapter& adapter)
-      : edit_(edit), entries_(edit.draft.entries), adapter_(adapter), matcher_(entries_, adapter.dialect) {}
+      : edit_(edit), entries_(edit.draft.entries), adapter_(adapter), matcher_(entries_, adapter.dialect) {
+    for (int i = 0; i < std::ssize(entries_); ++i) ties_[edit.input.entries()[i].tensor.get()].push_back(i);
+  }
 
   void run() {
     // PEFT loads copies of the base's tensors into place, and so into every tied name. Trained copies then lie on top.
@@ -42,6 +44,16 @@ class Replacer {
   }
 
  private:
+  /// The entries that shared this one's tensor before the step, itself included.
+  const std::vector<int>& tiedTo(int index) const { return ties_.at(edit_.input.entries()[index].tensor.get()); }
+
+  void replaceWithTies(int index, const TensorPtr& tensor) {
+    const TensorPtr old = entries_[index].tensor;
+    for (const int other : tiedTo(index)) {
+      if (entries_[other].tensor == old) entries_[other].tensor = tensor;
+    }
+  }
+
   void replace(const Replacement& replacement) {
     edit_.progress.throwIfStopped();
     const auto& [role, path, part] = replacement;
@@ -55,7 +67,7 @@ class Replacer {
     if (isFloat) requireChangeable(edit_, index);
     TensorPtr tensor = copyOf(part.tensor);
     if (isFloat && old->dtype() != tensor->dtype()) tensor = roundedResult(asFloat32(tensor), old->dtype());
-    if (role == Role::BaseCopy) return replaceWithTies(edit_, index, tensor);
+    if (role == Role::BaseCopy) return replaceWithTies(index, tensor);
     formerly_.try_emplace(index, old);
     entries_[index].tensor = tensor;
   }
@@ -93,7 +105,7 @@ class Replacer {
     const bool keepsTies = adapter_.configFor("").setting("ensure_weight_tying") == true;
     for (const auto& [index, old] : formerly_) {
       const TensorPtr tensor = entries_[index].tensor;
-      for (int other = 0; other < std::ssize(entries_); ++other) {
+      for (const int other : tiedTo(index)) {
         const auto replaced = formerly_.find(other);
         const bool follows = entries_[other].tensor == old && (keepsTies || old->shape() != tensor->shape());
         const bool isEqual = replaced != formerly_.end() && other > index && replaced->second == old &&
@@ -141,11 +153,12 @@ class Replacer {
                   formatShape(old->shape()));
     }
     const TensorPtr patched = withRows(preciseMatrix(old, old->shape()), indices.get<Shape>(), asFloat32(rows.tensor));
-    replaceWithTies(edit_, index, storedLike(*old, patched));
+    replaceWithTies(index, storedLike(*old, patched));
   }
 
   void report() const {
     std::vector<std::string> names;
+    names.reserve(formerly_.size());
     for (const auto& [index, old] : formerly_) names.push_back(entries_[index].name);
     if (!names.empty()) {
       edit_.report(Severity::Note, "lora_replaced",
@@ -166,6 +179,7 @@ class Replacer {
   std::vector<Entry>& entries_;
   const Adapter& adapter_;
   NameMatcher matcher_;
+  std::unordered_map<const Tensor*, std::vector<int>> ties_;
   /// What each entry that was replaced on its own held before.
   std::map<int, TensorPtr> formerly_;
   std::map<std::string, size_t> added_;
