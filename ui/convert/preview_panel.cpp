@@ -1,0 +1,99 @@
+#include "ui/convert/preview_panel.h"
+
+#include <QScrollBar>
+
+#include "ui/widgets/text.h"
+
+namespace weighbridge::ui {
+
+PreviewPanel::PreviewPanel(Document& document, SelectionActions& actions)
+    : Card(tr("Preview")),
+      document_(document),
+      filter_(makeFilterField(tr("Filter"), "previewFilter", [this] { rebuild(); })),
+      changesOnly_(makeToggle(tr("Changes only"), "changesOnly", [this](bool) { rebuild(); })),
+      model_(new PreviewModel(this)),
+      table_(new TableView(model_, "previewTable")) {
+  hint()->setText(tr("F2 renames; right-click to tie or drop"));
+  filter_->setFixedWidth(220);
+  addControl(filter_);
+  addControl(changesOnly_);
+  table_->setAccessibleName(tr("Tensors before and after"));
+  table_->setColumnWidths({0, 0, 26});
+  table_->setSelectionMode(QAbstractItemView::SingleSelection);
+  table_->setContextMenuPolicy(Qt::CustomContextMenu);
+  table_->setEmptyText(tr("No tensor matches the filters."));
+  body()->addWidget(table_, 1);
+  setFocusProxy(table_);
+
+  connect(&document, &Document::evaluated, this, &PreviewPanel::rebuild);
+  connect(&actions, &SelectionActions::renameRequested, this, &PreviewPanel::startRenaming);
+  connect(table_, &TableView::doubleClicked, this, &PreviewPanel::startRenaming);
+  connect(table_, &QWidget::customContextMenuRequested, this,
+          [this, &actions](const QPoint& at) { showContextMenu(at, actions); });
+  connect(model_, &PreviewModel::renamed, this, [this](const std::string& from, const std::string& to) {
+    SelectionActions::rename(document_, Selection::tensor(from), to);
+  });
+  connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this](const QModelIndex& index) {
+    if (!index.isValid()) return;
+    const Entry* entry = model_->resultAt(index.row());
+    document_.select(entry ? Selection::tensor(entry->name) : Selection());
+  });
+}
+
+void PreviewPanel::showEvent(QShowEvent* /*event*/) {
+  rebuild();
+}
+
+void PreviewPanel::rebuild() {
+  if (!isVisible()) return job_.abandon();
+  const PreviewFilter filter{filter_->text().toStdString(), changesOnly_->isChecked()};
+  job_.start(
+      {},
+      [evaluation = document_.evaluation(), filter](Progress&) {
+        return std::make_shared<const Preview>(evaluation, filter);
+      },
+      [this](std::shared_ptr<const Preview> preview) {
+        const bool hasConflict = !preview->rows.empty() && preview->rows.front().failsStep >= 0;
+        const int scrolledTo = table_->verticalScrollBar()->value();
+        model_->setPreview(std::move(preview));
+        table_->doItemsLayout();
+        table_->verticalScrollBar()->setValue(scrolledTo);
+        showSelection();
+        if (hasConflict) table_->scrollToTop();
+      });
+}
+
+void PreviewPanel::showSelection() {
+  const Selection& selection = document_.selection();
+  const int row = selection.isGroup ? -1 : model_->rowOf(selection.name);
+  if (row >= 0) table_->setCurrentIndex(model_->index(row, PreviewModel::After));
+}
+
+void PreviewPanel::startRenaming() {
+  if (!isVisible()) return;
+  const Selection selection = document_.selection();
+  if (selection.isGroup && !selection.name.empty()) {
+    return document_.addStep({"rename", {{"from", selection.pattern()}, {"to", selection.pattern()}}});
+  }
+  const QModelIndex index = table_->currentIndex().siblingAtColumn(PreviewModel::After);
+  if (index.flags().testFlag(Qt::ItemIsEditable)) table_->edit(index);
+}
+
+void PreviewPanel::showContextMenu(const QPoint& position, const SelectionActions& actions) {
+  auto* menu = new QMenu(this);
+  menu->setAttribute(Qt::WA_DeleteOnClose);
+  actions.addTo(menu);
+  QMenu* groups = menu->addMenu(tr("Rename &Group"));
+  const std::string name = document_.selection().name;
+  for (size_t dot = name.find('.'); dot != std::string::npos; dot = name.find('.', dot + 1)) {
+    const Selection group{name.substr(0, dot + 1)};
+    groups->addAction(withoutMnemonics(displayText(group.pattern())), this, [this, group] {
+      document_.select(group);
+      startRenaming();
+    });
+  }
+  groups->setEnabled(!groups->isEmpty());
+  menu->popup(table_->viewport()->mapToGlobal(position));
+}
+
+}  // namespace weighbridge::ui

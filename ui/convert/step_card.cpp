@@ -1,0 +1,119 @@
+#include "ui/convert/step_card.h"
+
+#include <QKeyEvent>
+#include <QToolButton>
+
+#include "core/base/text.h"
+#include "ui/widgets/text.h"
+
+namespace weighbridge::ui {
+namespace {
+
+QToolButton* makeCardTool(const char* icon, const QString& title, const char* name,
+                          const std::function<void()>& clicked) {
+  auto* button = new QToolButton;
+  button->setObjectName(name);
+  button->setProperty("bare", true);
+  button->setIcon(QIcon(QString(":/icons/%1.svg").arg(icon)));
+  button->setIconSize({14, 14});
+  button->setToolTip(title);
+  button->setAccessibleName(title);
+  button->setFocusPolicy(Qt::NoFocus);
+  // Queued, since what it does may delete the button.
+  QObject::connect(button, &QToolButton::clicked, button, clicked, Qt::QueuedConnection);
+  return button;
+}
+
+}  // namespace
+
+StepCard::StepCard(const StepKind& kind, int position)
+    : kind_(kind),
+      card_(new Card),
+      enabled_(new QCheckBox),
+      count_(new Label({}, TextStyle::Body, Tone::Muted)),
+      tools_(new QWidget),
+      summary_((new Label({}, TextStyle::Body, Tone::Muted))->eliding()),
+      outcome_((new Label)->wrapping()),
+      form_(new StepForm(kind)) {
+  const QString title = tr("%1. %2").arg(position + 1).arg(displayText(kind.title));
+  enabled_->setObjectName("stepEnabled");
+  enabled_->setAccessibleName(tr("Apply step %1").arg(title));
+  enabled_->setFocusPolicy(Qt::NoFocus);
+  count_->setObjectName("stepCount");
+  outcome_->setObjectName("stepOutcome");
+  outcome_->hide();
+  tools_->setLayout(
+      makeRow({makeCardTool("up", tr("Move up (Ctrl+Up)"), "moveUp", [this] { emit moveRequested(-1); }),
+               makeCardTool("down", tr("Move down (Ctrl+Down)"), "moveDown", [this] { emit moveRequested(1); }),
+               makeCardTool("close", tr("Remove (Delete)"), "removeStep", [this] { emit removeRequested(); })},
+              0));
+  card_->setAccessibleName(title);
+  card_->setToolTip(plainTooltip(displayText(kind.help)));
+  card_->setFocusPolicy(Qt::StrongFocus);
+  card_->installEventFilter(this);
+  card_->body()->setContentsMargins(10, 7, 8, 8);
+  card_->body()->setSpacing(1);
+  card_->body()->addLayout(makeRow({enabled_, new Label(title, TextStyle::Strong), nullptr, count_, tools_}, 4));
+  card_->body()->addWidget(summary_);
+  card_->body()->addWidget(outcome_);
+  setLayout(makeColumn({card_, form_}, 0));
+
+  connect(form_, &StepForm::fieldEdited, this, &StepCard::fieldEdited);
+  connect(enabled_, &QCheckBox::clicked, this,
+          [this](bool on) { emit fieldEdited("enabled", on ? Json() : Json(false)); });
+}
+
+void StepCard::setStep(const Step& step) {
+  enabled_->setChecked(step.enabled());
+  summary_->showText(displayText(summaryOf(step)), Tone::Muted);
+  form_->setStep(step);
+}
+
+void StepCard::setOutcome(const StepOutcome& outcome) {
+  const bool failed = !outcome.problem.empty();
+  // A step that is still being filled in has made no mistake yet.
+  const bool isIncomplete = std::ranges::any_of(
+      kind_.fields, [&](const Field& field) { return field.required && !outcome.step.fields.contains(field.name); });
+  count_->setText(!outcome.step.enabled() ? tr("off")
+                  : failed                ? QString()
+                                          : displayText(counted(outcome.matched, "tensor")));
+  if (isIncomplete) {
+    outcome_->showText(displayText(kind_.help), Tone::Muted);
+  } else {
+    outcome_->showText(displayText(failed ? outcome.problem : outcome.note), failed ? Tone::Error : Tone::Good);
+  }
+  setTone(card_, failed && !isIncomplete ? Tone::Error : Tone::Normal);
+}
+
+void StepCard::setSelected(bool selected) {
+  setStyleProperty(card_, "selected", selected);
+  form_->setVisible(selected);
+  tools_->setVisible(selected);
+}
+
+bool StepCard::handleKey(const QKeyEvent& event) {
+  if (event.key() == Qt::Key_Up || event.key() == Qt::Key_Down) {
+    const int offset = event.key() == Qt::Key_Up ? -1 : 1;
+    event.modifiers().testFlag(Qt::ControlModifier) ? emit moveRequested(offset) : emit neighbourChosen(offset);
+  } else if (event.key() == Qt::Key_Delete) {
+    emit removeRequested();
+  } else if (event.key() == Qt::Key_Space) {
+    enabled_->click();
+  } else {
+    return false;
+  }
+  return true;
+}
+
+bool StepCard::eventFilter(QObject* /*watched*/, QEvent* event) {
+  if (event->type() == QEvent::MouseButtonPress ||
+      (event->type() == QEvent::FocusIn && static_cast<QFocusEvent*>(event)->reason() != Qt::OtherFocusReason)) {
+    emit chosen();
+  }
+  // Here Delete removes the step, and does not drop the selected tensor.
+  if (event->type() == QEvent::ShortcutOverride && static_cast<QKeyEvent*>(event)->key() == Qt::Key_Delete)
+    event->accept();
+  return event->type() == QEvent::KeyPress && handleKey(*static_cast<QKeyEvent*>(event));
+}
+
+}  // namespace weighbridge::ui

@@ -1,0 +1,123 @@
+#include "ui/convert/steps_panel.h"
+
+#include <QTimer>
+
+#include "ui/convert/step_card.h"
+#include "ui/widgets/text.h"
+
+namespace weighbridge::ui {
+
+StepsPanel::StepsPanel(Document& document)
+    : Card(tr("Steps")),
+      document_(document),
+      invitation_((new Label(tr("No steps yet.\n\nAdd one, or select a tensor and press F2 to rename it. Steps change "
+                                "the preview, not your files, until you export."),
+                             TextStyle::Body, Tone::Muted))
+                      ->wrapping()),
+      column_(makeColumn({invitation_, nullptr}, 8)),
+      scroller_(makeScrolling(column_)),
+      footer_(makeRow({})) {
+  QPushButton* add = makeMenuButton(tr("+ Add"), "addStep");
+  for (const StepKind* kind : allStepKinds()) {
+    QAction* action = add->menu()->addAction(displayText(kind->title), this,
+                                             [this, kind] { document_.addStep({std::string(kind->op)}); });
+    action->setObjectName("add_" + displayText(kind->op));
+    action->setToolTip(plainTooltip(displayText(kind->help)));
+  }
+  addControl(add);
+  body()->addWidget(scroller_, 1);
+  body()->addLayout(footer_);
+  setMinimumWidth(290);
+
+  connect(&document, &Document::recipeChanged, this, &StepsPanel::showRecipe);
+  connect(&document, &Document::evaluated, this, &StepsPanel::showOutcomes);
+  connect(&document, &Document::stepAdded, this, [this] {
+    select(static_cast<int>(cards_.size()) - 1);
+    const Step& step = document_.recipe().back();
+    // A step that does nothing yet is waiting to be typed in.
+    const bool isBlank = summaryOf(step).empty() || (step.op == "rename" && step.fields["from"] == step.fields["to"]);
+    if (isBlank && isVisible()) cards_.back()->form()->focusNextToFill();
+  });
+  showRecipe();
+}
+
+StepCard* StepsPanel::makeCard(const StepKind& kind, int position) {
+  auto* card = new StepCard(kind, position);
+  connect(card, &StepCard::chosen, this, [this, position] { select(position); });
+  connect(card, &StepCard::removeRequested, this, [this, position] { remove(position); });
+  connect(card, &StepCard::moveRequested, this, [this, position](int offset) { move(position, offset); });
+  connect(card, &StepCard::fieldEdited, this,
+          [this, position](const std::string& name, const Json& value) { editField(position, name, value); });
+  connect(card, &StepCard::neighbourChosen, this, [this, position](int offset) {
+    select(std::clamp<int>(position + offset, 0, static_cast<int>(cards_.size()) - 1));
+    cards_[selected_]->takeFocus();
+  });
+  column_->insertWidget(position + 1, card);
+  return card;
+}
+
+void StepsPanel::showRecipe() {
+  const Recipe& recipe = document_.recipe();
+  // Cards whose kind has not changed stay, and with them the editor that is being typed in.
+  qsizetype kept = 0;
+  while (kept < std::min(cards_.size(), qsizetype(recipe.size())) && cards_[kept]->kind().op == recipe[kept].op) ++kept;
+  while (cards_.size() > kept) {
+    column_->removeWidget(cards_.back());
+    cards_.back()->hide();
+    cards_.takeLast()->deleteLater();
+  }
+  for (int i = 0; i < std::ssize(recipe); ++i) {
+    if (i >= kept) cards_ << makeCard(kindOf(recipe[i]), i);
+    cards_[i]->setStep(recipe[i]);
+    cards_[i]->setSelected(i == selected_);
+  }
+  invitation_->setVisible(recipe.empty());
+}
+
+void StepsPanel::showOutcomes() {
+  if (!document_.isEvaluated()) return;
+  for (int i = 0; i < cards_.size(); ++i) {
+    cards_[i]->setOutcome(document_.evaluation().steps[i]);
+    cards_[i]->form()->setInput(document_.evaluation().inputOf(i));
+  }
+}
+
+void StepsPanel::select(int position) {
+  selected_ = position;
+  for (int i = 0; i < cards_.size(); ++i) cards_[i]->setSelected(i == selected_);
+  if (StepCard* card = cards_.value(position)) {
+    QTimer::singleShot(0, card, [this, card] { scroller_->ensureWidgetVisible(card, 0, 0); });
+  }
+}
+
+void StepsPanel::editField(int position, const std::string& name, const Json& value) {
+  Recipe recipe = document_.recipe();
+  Json& fields = recipe[position].fields;
+  const bool isTyped = !value.is_boolean() && !member(fields, name).is_boolean();
+  if (value.is_null()) {
+    fields.erase(name);
+  } else {
+    fields[name] = value;
+  }
+  document_.setRecipe(std::move(recipe), tr("Edit Step %1").arg(position + 1),
+                      isTyped ? QString::number(position) + displayText(name) : QString());
+}
+
+void StepsPanel::move(int position, int offset) {
+  Recipe recipe = document_.recipe();
+  if (position + offset < 0 || position + offset >= std::ssize(recipe)) return;
+  std::swap(recipe[position], recipe[position + offset]);
+  document_.setRecipe(std::move(recipe), tr("Move Step"));
+  select(position + offset);
+  cards_[selected_]->takeFocus();
+}
+
+void StepsPanel::remove(int position) {
+  Recipe recipe = document_.recipe();
+  recipe.erase(recipe.begin() + position);
+  document_.setRecipe(std::move(recipe), tr("Remove Step"));
+  select(std::min(position, static_cast<int>(cards_.size()) - 1));
+  if (selected_ >= 0) cards_[selected_]->takeFocus();
+}
+
+}  // namespace weighbridge::ui

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <QObject>
+#include <QUndoStack>
+
+#include "core/edit/evaluation.h"
+#include "ui/jobs/job.h"
+
+namespace weighbridge::ui {
+
+/// What the three modes have selected: a tensor, a group of them, or the whole checkpoint.
+struct Selection {
+  /// A tensor's name, or a group's prefix with its closing dot. The whole checkpoint is the group without a prefix.
+  std::string name;
+  bool isGroup = true;
+
+  static Selection tensor(std::string name) { return {std::move(name), false}; }
+  /// The pattern that matches what is selected.
+  std::string pattern() const;
+  bool operator==(const Selection&) const = default;
+};
+
+/// One tab: a checkpoint, the edits that are pending on it, and the selection.
+class Document : public QObject {
+  Q_OBJECT
+ public:
+  enum class State { Opening, Failed, Ready };
+
+  /// Starts opening the path.
+  explicit Document(Path path, QObject* parent = nullptr);
+  ~Document() override;
+
+  const Path& path() const { return path_; }
+  QString title() const { return title_; }
+  State state() const { return state_; }
+  QString failure() const { return failure_; }
+  /// Reads the files again, and applies the recipe to what is there now.
+  void reload();
+
+  const Checkpoint& source() const { return evaluation_.source; }
+  /// Lags behind `recipe()` until `evaluated` is emitted.
+  const Evaluation& evaluation() const { return evaluation_; }
+  const Checkpoint& result() const { return evaluation_.result(); }
+  bool isEvaluated() const;
+  void evaluate();
+
+  /// What Inspect shows: the result of the edits, unless the user has asked for the original.
+  const Checkpoint& shown() const { return showsOriginal_ ? source() : result(); }
+  bool showsOriginal() const { return showsOriginal_; }
+  void setShowsOriginal(bool original);
+
+  const Recipe& recipe() const { return recipe_; }
+  /// An undoable change. Successive changes with the same `typingIn` key, such as one field's, undo as one.
+  void setRecipe(Recipe recipe, const QString& undoText, const QString& typingIn = {});
+  void addStep(Step step);
+  QUndoStack* undoStack() { return &undoStack_; }
+  /// Whether closing would lose steps that were neither saved nor exported.
+  bool hasUnsavedEdits() const { return !recipe_.empty() && recipe_ != keptRecipe_; }
+  void markKept(Recipe recipe);
+  /// After an export over the source, the steps are in the files.
+  void reloadWithoutSteps();
+
+  const Selection& selection() const { return selection_; }
+  void select(Selection selection);
+
+ signals:
+  void stateChanged();
+  void recipeChanged();
+  /// A step was appended on the user's behalf, and is worth showing.
+  void stepAdded();
+  void evaluated();
+  void shownChanged();
+  void selectionChanged();
+  void unsavedEditsChanged();
+
+ private:
+  class RecipeChange;
+
+  void replaceRecipe(Recipe recipe);
+  void accept(Evaluation evaluation);
+  Selection selectionIn(const Checkpoint& before, const Checkpoint& after) const;
+
+  Path path_;
+  QString title_;
+  State state_ = State::Opening;
+  QString failure_;
+  Evaluation evaluation_;
+  Recipe recipe_;
+  Recipe keptRecipe_;
+  bool showsOriginal_ = false;
+  Selection selection_;
+  QUndoStack undoStack_;
+  Job opening_;
+  Job evaluating_;
+};
+
+}  // namespace weighbridge::ui

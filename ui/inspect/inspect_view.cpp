@@ -1,0 +1,84 @@
+#include "ui/inspect/inspect_view.h"
+
+#include "core/base/text.h"
+#include "ui/inspect/summary_page.h"
+#include "ui/inspect/tensor_page.h"
+#include "ui/inspect/tree_panel.h"
+#include "ui/widgets/text.h"
+
+namespace weighbridge::ui {
+
+InspectView::InspectView(Workspace& workspace, Document& document, SelectionActions& actions)
+    : workspace_(workspace),
+      document_(document),
+      scan_(new ValueScan(document, this)),
+      edits_(new Banner("editsBanner")),
+      scanState_(new Banner("scanBanner")),
+      pages_(new QStackedWidget),
+      summary_(new SummaryPage(document)),
+      tensor_(new TensorPage(document)) {
+  pages_->addWidget(summary_);
+  pages_->addWidget(tensor_);
+  auto* right = new QWidget;
+  QVBoxLayout* column = makeColumn({edits_, scanState_});
+  column->addWidget(pages_, 1);
+  right->setLayout(column);
+  auto* tree = new TreePanel(document, *scan_, actions);
+  setLayout(makeColumn({makeSplitter(tree, right, 580, "inspect")}));
+  setFocusProxy(tree);
+
+  connect(&document, &Document::selectionChanged, this, &InspectView::showSelection);
+  connect(&document, &Document::shownChanged, this, &InspectView::showSelection);
+  connect(&document, &Document::shownChanged, this, &InspectView::updateBanners);
+  connect(&document, &Document::evaluated, this, &InspectView::updateBanners);
+  connect(scan_, &ValueScan::finished, this, &InspectView::updateBanners);
+  connect(scan_, &ValueScan::advanced, this, [this] {
+    if (summary_->isVisible()) summary_->refresh();
+  });
+}
+
+void InspectView::showEvent(QShowEvent* /*event*/) {
+  showSelection();
+}
+
+void InspectView::showSelection() {
+  if (!isVisible()) return;
+  const Selection& selection = document_.selection();
+  if (const Entry* entry = selection.isGroup ? nullptr : document_.shown().find(selection.name)) {
+    tensor_->showEntry(*entry);
+    pages_->setCurrentWidget(tensor_);
+  } else {
+    summary_->showGroup(selection.isGroup ? selection.name : "");
+    pages_->setCurrentWidget(summary_);
+  }
+}
+
+void InspectView::updateBanners() {
+  const Banner::Action toSteps{tr("Steps"), [this] { workspace_.setMode(Mode::Convert); }};
+  const QString steps = displayText(counted(std::ssize(document_.evaluation().steps), "step"));
+  if (const std::string problem = document_.evaluation().problem(); !problem.empty()) {
+    edits_->showMessage(displayText(problem), Tone::Error,
+                        {{tr("Undo"), [this] { document_.undoStack()->undo(); }}, toSteps});
+  } else if (document_.evaluation().steps.empty()) {
+    edits_->hide();
+  } else if (document_.showsOriginal()) {
+    edits_->showMessage(tr("This is the original, without your %1.").arg(steps), Tone::Normal,
+                        {{tr("Show the result"), [this] { document_.setShowsOriginal(false); }}, toSteps});
+  } else {
+    edits_->showMessage(tr("This is the result of %1. The files are unchanged.").arg(steps), Tone::Accent,
+                        {{tr("Show the original"), [this] { document_.setShowsOriginal(true); }}, toSteps});
+  }
+
+  const auto resume = [this] {
+    scan_->start();
+    scanState_->hide();
+    showSelection();
+  };
+  if (scan_->wasStopped()) {
+    scanState_->showMessage(tr("Reading the values was stopped."), Tone::Normal, {{tr("Resume"), resume}});
+  } else {
+    scanState_->showMessage(scan_->failure(), Tone::Error, {{tr("Reload"), [this] { document_.reload(); }}});
+  }
+}
+
+}  // namespace weighbridge::ui

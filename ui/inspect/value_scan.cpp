@@ -1,0 +1,48 @@
+#include "ui/inspect/value_scan.h"
+
+#include "core/analysis/statistics.h"
+#include "ui/widgets/text.h"
+
+namespace weighbridge::ui {
+
+ValueScan::ValueScan(Document& document, QObject* parent) : QObject(parent), document_(document) {
+  ticker_.setInterval(200);
+  connect(&ticker_, &QTimer::timeout, this, &ValueScan::advanced);
+  connect(&document, &Document::shownChanged, this, [this] {
+    if (!stopped_) start();
+  });
+}
+
+void ValueScan::start() {
+  stopped_ = false;
+  failure_.clear();
+  ticker_.start();
+  job_.start(
+      tr("Reading values"),
+      [checkpoint = document_.shown()](Progress& progress) {
+        const auto failures =
+            measureEach(checkpoint, progress, [&](const Entry& entry) { statistics(*entry.tensor, progress); });
+        for (const Entry& entry : checkpoint.entries()) {
+          const std::string& failure = failures[checkpoint.indexOf(entry)];
+          if (!failure.empty() && whyNoValues(*entry.tensor).empty()) return entry.name + ": " + failure;
+        }
+        return std::string();
+      },
+      [this](const std::string& failure) {
+        failure_ = displayText(failure);
+        end();
+      },
+      [this](const JobFailure& failure) {
+        stopped_ = failure.stopped;
+        if (!stopped_) failure_ = failure.message;
+        end();
+      });
+}
+
+void ValueScan::end() {
+  ticker_.stop();
+  emit advanced();
+  emit finished();
+}
+
+}  // namespace weighbridge::ui

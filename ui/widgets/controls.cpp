@@ -1,0 +1,104 @@
+#include "ui/widgets/controls.h"
+
+#include <QSettings>
+
+namespace weighbridge::ui {
+namespace {
+
+template <class Layout>
+Layout* makeBox(std::initializer_list<QWidget*> widgets, int spacing) {
+  auto* layout = new Layout;
+  layout->setContentsMargins({});
+  layout->setSpacing(spacing);
+  for (QWidget* widget : widgets) widget ? layout->addWidget(widget) : layout->addStretch(1);
+  return layout;
+}
+
+QPushButton* withProperty(QPushButton* button, const char* property) {
+  button->setProperty(property, true);
+  return button;
+}
+
+}  // namespace
+
+QPushButton* makeButton(const QString& text, const char* name, const std::function<void()>& clicked) {
+  auto* button = new QPushButton(text);
+  button->setObjectName(name);
+  button->setAutoDefault(false);
+  // A click leaves the keyboard where it was.
+  button->setFocusPolicy(Qt::TabFocus);
+  if (clicked) QObject::connect(button, &QPushButton::clicked, button, clicked);
+  return button;
+}
+
+QPushButton* makePrimaryButton(const QString& text, const char* name, const std::function<void()>& clicked) {
+  return withProperty(makeButton(text, name, clicked), "primary");
+}
+
+QPushButton* makeLink(const QString& text, const char* name, const std::function<void()>& clicked) {
+  QPushButton* button = withProperty(makeButton(text, name, clicked), "link");
+  button->setCursor(Qt::PointingHandCursor);
+  return button;
+}
+
+QPushButton* makeToggle(const QString& text, const char* name, const std::function<void(bool)>& toggled) {
+  QPushButton* button = makeButton(text, name);
+  button->setCheckable(true);
+  if (toggled) QObject::connect(button, &QPushButton::toggled, button, toggled);
+  return button;
+}
+
+QPushButton* makeMenuButton(const QString& text, const char* name) {
+  QPushButton* button = withProperty(makeButton(text, name), "hasMenu");
+  button->setMenu(new QMenu(button));
+  button->menu()->setToolTipsVisible(true);
+  return button;
+}
+
+QLineEdit* makeFilterField(const QString& placeholder, const char* name, const std::function<void()>& changed) {
+  auto* field = new QLineEdit;
+  field->setObjectName(name);
+  field->setProperty("filter", true);
+  field->setPlaceholderText(placeholder);
+  field->setAccessibleName(placeholder);
+  field->setClearButtonEnabled(true);
+  QObject::connect(field, &QLineEdit::textChanged, field, changed);
+  return field;
+}
+
+QHBoxLayout* makeRow(std::initializer_list<QWidget*> widgets, int spacing) {
+  return makeBox<QHBoxLayout>(widgets, spacing);
+}
+
+QVBoxLayout* makeColumn(std::initializer_list<QWidget*> widgets, int spacing) {
+  return makeBox<QVBoxLayout>(widgets, spacing);
+}
+
+QScrollArea* makeScrolling(QLayout* content) {
+  auto* inner = new QWidget;
+  inner->setObjectName("content");
+  inner->setLayout(content);
+  auto* area = new QScrollArea;
+  area->setWidget(inner);
+  area->setWidgetResizable(true);
+  area->setFocusPolicy(Qt::NoFocus);
+  area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  return area;
+}
+
+QSplitter* makeSplitter(QWidget* left, QWidget* right, int leftWidth, const char* name) {
+  auto* splitter = new QSplitter;
+  const QString key = QString("splitters/") + name;
+  splitter->setHandleWidth(kGap);
+  splitter->setChildrenCollapsible(false);
+  splitter->addWidget(left);
+  splitter->addWidget(right);
+  // Sizes are shares of a 1440-pixel window, so that both panes give way in a smaller one.
+  const int share = QSettings().value(key, leftWidth).toInt();
+  splitter->setSizes({share * 10, (1410 - share) * 10});
+  QObject::connect(splitter, &QSplitter::splitterMoved, splitter,
+                   [splitter, key](int position) { QSettings().setValue(key, position * 1420 / splitter->width()); });
+  return splitter;
+}
+
+}  // namespace weighbridge::ui

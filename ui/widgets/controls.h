@@ -1,0 +1,35 @@
+#pragma once
+
+#include <QBoxLayout>
+#include <QLineEdit>
+#include <QMenu>
+#include <QPushButton>
+#include <QScrollArea>
+#include <QSplitter>
+#include <functional>
+
+// Ordinary Qt controls, set up the way this window uses them. `name` is the object name that tests look for.
+namespace weighbridge::ui {
+
+/// The space between cards, and around them.
+inline constexpr int kGap = 10;
+
+QPushButton* makeButton(const QString& text, const char* name, const std::function<void()>& clicked = {});
+/// The one button that finishes a task.
+QPushButton* makePrimaryButton(const QString& text, const char* name, const std::function<void()>& clicked = {});
+QPushButton* makeLink(const QString& text, const char* name, const std::function<void()>& clicked = {});
+QPushButton* makeToggle(const QString& text, const char* name, const std::function<void(bool)>& toggled = {});
+/// Fill its `menu()`.
+QPushButton* makeMenuButton(const QString& text, const char* name);
+QLineEdit* makeFilterField(const QString& placeholder, const char* name, const std::function<void()>& changed);
+
+/// Layouts without margins. A null widget is a stretch.
+QHBoxLayout* makeRow(std::initializer_list<QWidget*> widgets, int spacing = 8);
+QVBoxLayout* makeColumn(std::initializer_list<QWidget*> widgets, int spacing = kGap);
+
+/// Scrolls vertically only.
+QScrollArea* makeScrolling(QLayout* content);
+/// Two panes whose widths are remembered under `name`.
+QSplitter* makeSplitter(QWidget* left, QWidget* right, int leftWidth, const char* name);
+
+}  // namespace weighbridge::ui

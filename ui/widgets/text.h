@@ -1,0 +1,26 @@
+#pragma once
+
+#include <QString>
+#include <filesystem>
+#include <string_view>
+
+namespace weighbridge::ui {
+
+/// One line for display, with control characters spelled out. Not for text that goes back into a name.
+QString displayText(std::string_view text);
+/// The same, but line breaks are kept.
+QString messageText(std::string_view text);
+/// Qt guesses whether a tooltip is rich text; this one always shows `text` as it is.
+QString plainTooltip(const QString& text);
+/// For buttons, tabs and menus, where an ampersand would mark a shortcut.
+QString withoutMnemonics(QString text);
+
+/// As `formatValue`, with a real minus sign.
+QString valueText(double value, int digits = 3);
+/// The shortest text that gives the number back.
+QString exactValueText(long double value);
+
+std::filesystem::path toPath(const QString& path);
+QString fromPath(const std::filesystem::path& path);
+
+}  // namespace weighbridge::ui

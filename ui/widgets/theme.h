@@ -1,0 +1,57 @@
+#pragma once
+
+#include <QColor>
+#include <QObject>
+
+#include "core/tensor/finding.h"
+
+namespace weighbridge::ui {
+
+/// What a piece of text means. `Second` is the colour of B beside the accent colour of A.
+enum class Tone { Normal, Muted, Accent, Second, Good, Warning, Error };
+
+struct Colours {
+  QColor window, card, border, hover, text, muted, faint;
+  QColor accent, onAccent, selection, bar, highlight;
+  QColor second, good, warning, error;
+
+  QColor of(Tone tone) const;
+};
+
+enum class Appearance { System, Light, Dark };
+
+/// Sets the application's palette and style sheet. Widgets that paint themselves ask it for colours each time.
+class Theme : public QObject {
+  Q_OBJECT
+ public:
+  static Theme& instance();
+
+  /// Applies the remembered appearance.
+  void restore();
+  void setAppearance(Appearance appearance);
+  Appearance appearance() const { return appearance_; }
+  bool isDark() const { return appearance_ == Appearance::System ? systemIsDark_ : appearance_ == Appearance::Dark; }
+
+ signals:
+  void changed();
+
+ private:
+  Theme();
+  void apply();
+
+  Appearance appearance_ = Appearance::System;
+  bool systemIsDark_;
+};
+
+const Colours& colours();
+
+Tone toneOf(Severity severity);
+/// A shape for each severity, since colour is never the only signal.
+QString markOf(Severity severity);
+
+/// Sets a property that the style sheet selects on, and restyles the widget.
+void setStyleProperty(QWidget* widget, const char* name, const QVariant& value);
+/// Colours a label's text, or a card's border.
+void setTone(QWidget* widget, Tone tone);
+
+}  // namespace weighbridge::ui

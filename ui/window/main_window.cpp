@@ -1,0 +1,209 @@
+#include "ui/window/main_window.h"
+
+#include <QCloseEvent>
+#include <QFileDialog>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QSettings>
+
+#include "core/formats/format.h"
+#include "ui/compare/compare_view.h"
+#include "ui/convert/convert_view.h"
+#include "ui/widgets/text.h"
+#include "ui/window/document_page.h"
+#include "ui/window/example.h"
+#include "ui/window/message_page.h"
+#include "ui/window/recent_files.h"
+#include "ui/window/start_page.h"
+#include "ui/window/status_bar.h"
+#include "ui/window/top_bar.h"
+
+namespace weighbridge::ui {
+namespace {
+
+constexpr const char* kGeometryKey = "geometry";
+
+QStringList localPathsIn(const QMimeData& data) {
+  QStringList paths;
+  for (const QUrl& url : data.urls()) {
+    if (url.isLocalFile()) paths << url.toLocalFile();
+  }
+  return paths;
+}
+
+QString lastFolder() {
+  return QFileInfo(recentFiles().value(0)).path();
+}
+
+}  // namespace
+
+MainWindow::MainWindow()
+    : selectionActions_(new SelectionActions(workspace_, this)),
+      topBar_(new TopBar(workspace_, undo_, addFileMenu())),
+      pages_(new QStackedWidget),
+      start_(new StartPage),
+      compare_(new CompareView(workspace_, makeCompareInvitation())) {
+  addEditMenu();
+  addViewMenu();
+  addHelpMenu();
+  pages_->addWidget(start_);
+  pages_->addWidget(compare_);
+  pages_->setContentsMargins(kGap, kGap, kGap, kGap);
+  setCentralWidget(new QWidget);
+  centralWidget()->setLayout(makeColumn({topBar_, pages_}, 0));
+  setStatusBar(new StatusBar(workspace_));
+  setAcceptDrops(true);
+  if (!restoreGeometry(QSettings().value(kGeometryKey).toByteArray())) resize(1440, 880);
+
+  connect(start_, &StartPage::fileRequested, this, &MainWindow::askForFile);
+  connect(start_, &StartPage::folderRequested, this, &MainWindow::askForFolder);
+  connect(start_, &StartPage::exampleRequested, this, &MainWindow::openExample);
+  connect(start_, &StartPage::pathChosen, this, [this](const QString& path) { openAll({path}); });
+  connect(topBar_, &TopBar::closeRequested, this, &MainWindow::closeDocument);
+  connect(&workspace_, &Workspace::opened, this, &MainWindow::addPageFor);
+  connect(&workspace_, &Workspace::closing, this,
+          [this](Document* document) { documentPages_.take(document)->deleteLater(); });
+  connect(&workspace_, &Workspace::currentChanged, this, &MainWindow::showCurrent);
+  connect(&workspace_, &Workspace::modeChanged, this, &MainWindow::showCurrent);
+  showCurrent();
+}
+
+MainWindow::~MainWindow() {
+  // The views refer to the workspace, which as a member would go before them.
+  delete centralWidget();
+  delete selectionActions_;
+}
+
+void MainWindow::openAll(const QStringList& paths, const QString& recipe) {
+  QList<Document*> documents;
+  for (const QString& path : paths) documents << workspace_.open(toPath(path));
+  if (!recipe.isEmpty()) documentPages_[documents.front()]->convertView()->loadRecipeFrom(recipe);
+  if (documents.size() == 2) {
+    workspace_.compare({documents[0]}, {documents[1]});
+  } else if (!recipe.isEmpty()) {
+    workspace_.setMode(Mode::Convert);
+  }
+}
+
+void MainWindow::openExample() {
+  unpacking_.start(
+      {}, [](Progress&) { return unpackExample(); },
+      [this](const std::vector<Path>& folders) {
+        for (const Path& folder : folders) workspace_.open(folder);
+      },
+      [this](const JobFailure& failure) { statusBar()->showMessage(failure.message); });
+}
+
+void MainWindow::askForFile() {
+  QStringList patterns{"*.index.json"};
+  for (const Format* format : allFormats()) {
+    for (const std::string_view extension : format->extensions) patterns << "*" + displayText(extension);
+  }
+  // Without resolving links, a file in the Hugging Face cache keeps its name and its siblings.
+  openAll(QFileDialog::getOpenFileNames(this, tr("Open Checkpoint"), lastFolder(),
+                                        tr("Checkpoints (%1);;All files (*)").arg(patterns.join(' ')), nullptr,
+                                        QFileDialog::DontResolveSymlinks));
+}
+
+void MainWindow::askForFolder() {
+  const QString folder = QFileDialog::getExistingDirectory(this, tr("Open Model Folder"), lastFolder());
+  if (!folder.isEmpty()) openAll({folder});
+}
+
+QWidget* MainWindow::makeCompareInvitation() {
+  auto* page = new MessagePage;
+  page->setMessage(tr("Compare with what?"), tr("Open or drop a second checkpoint, or add a step in Convert to compare "
+                                                "this one before and after."));
+  page->addButton(makePrimaryButton(tr("Open a file…"), "compareFile", [this] { askForFile(); }));
+  page->addButton(makeButton(tr("Open a folder…"), "compareFolder", [this] { askForFolder(); }));
+  return page;
+}
+
+void MainWindow::addPageFor(Document* document) {
+  auto* page = new DocumentPage(workspace_, *document, *selectionActions_);
+  documentPages_[document] = page;
+  pages_->addWidget(page);
+  undo_.addStack(document->undoStack());
+  connect(page, &DocumentPage::closeRequested, this, [this, document] { closeDocument(document); });
+  connect(document, &Document::unsavedEditsChanged, this, &MainWindow::updateTitleAndActions);
+  connect(document, &Document::stateChanged, this, [this, document] {
+    if (document->state() == Document::State::Ready) rememberRecentFile(fromPath(document->path()));
+    updateTitleAndActions();
+    // Compare has no place to say why a checkpoint did not open.
+    if (document->state() != Document::State::Failed || workspace_.mode() != Mode::Compare) return;
+    workspace_.setCurrent(document);
+    workspace_.setMode(Mode::Inspect);
+  });
+}
+
+ConvertView* MainWindow::showConvertView() {
+  workspace_.setMode(Mode::Convert);
+  return documentPages_[workspace_.current()]->convertView();
+}
+
+void MainWindow::showCurrent() {
+  Document* document = workspace_.current();
+  topBar_->setVisible(document != nullptr);
+  undo_.setActiveStack(document ? document->undoStack() : nullptr);
+  if (!document) {
+    pages_->setCurrentWidget(start_);
+  } else {
+    pages_->setCurrentWidget(workspace_.mode() == Mode::Compare ? static_cast<QWidget*>(compare_)
+                                                                : documentPages_[document]);
+  }
+  pages_->currentWidget()->setFocus();
+  updateTitleAndActions();
+}
+
+void MainWindow::updateTitleAndActions() {
+  const Document* document = workspace_.current();
+  setWindowTitle(document ? tr("%1%2 — Weighbridge").arg(document->title(), document->hasUnsavedEdits() ? " •" : "")
+                          : tr("Weighbridge"));
+  for (QAction* action : documentActions_) action->setEnabled(document && document->state() == Document::State::Ready);
+}
+
+bool MainWindow::confirmClosing(Document* document) {
+  const bool isExporting = documentPages_[document]->convertView()->isExporting();
+  if (!isExporting && !document->hasUnsavedEdits()) return true;
+  workspace_.setCurrent(document);
+  QMessageBox question(QMessageBox::NoIcon, tr("Close"), {}, QMessageBox::Discard | QMessageBox::Cancel, this);
+  question.setTextFormat(Qt::PlainText);
+  question.setText((isExporting ? tr("%1 is being exported. Closing it stops the export, and nothing is written.")
+                                : tr("%1 has steps that you have neither saved nor exported."))
+                       .arg(document->title()));
+  question.button(QMessageBox::Discard)->setText(isExporting ? tr("Stop and Close") : tr("Discard Steps"));
+  if (!isExporting) question.addButton(QMessageBox::Save)->setText(tr("Save Recipe…"));
+  question.setDefaultButton(isExporting ? QMessageBox::Cancel : QMessageBox::Save);
+  const int answer = question.exec();
+  return answer == QMessageBox::Discard || (answer == QMessageBox::Save && showConvertView()->askToSaveRecipe());
+}
+
+void MainWindow::closeDocument(Document* document) {
+  if (document && confirmClosing(document)) workspace_.close(document);
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+  const QList<Document*> documents = workspace_.documents();
+  event->setAccepted(std::ranges::all_of(documents, std::bind_front(&MainWindow::confirmClosing, this)));
+  QSettings().setValue(kGeometryKey, saveGeometry());
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+  if (localPathsIn(*event->mimeData()).isEmpty()) return;
+  // Never a move, after which a file manager would delete the source.
+  event->setDropAction(Qt::CopyAction);
+  event->accept();
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+  openAll(localPathsIn(*event->mimeData()));
+  event->setDropAction(Qt::CopyAction);
+  event->accept();
+}
+
+void MainWindow::keyPressEvent(QKeyEvent* event) {
+  if (event->key() != Qt::Key_Escape) return QMainWindow::keyPressEvent(event);
+  JobCenter::instance().stopVisible();
+}
+
+}  // namespace weighbridge::ui
