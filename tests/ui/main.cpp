@@ -1,0 +1,19 @@
+#include <QApplication>
+#include <QTemporaryDir>
+
+#include "tests/support/suite.h"
+#include "ui/jobs/job_center.h"
+
+int main(int argc, char** argv) {
+  // Settings, caches and recovery files stay out of the user's home.
+  const QTemporaryDir home;
+  for (const char* variable : {"XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"}) {
+    qputenv(variable, QFile::encodeName(home.path()));
+  }
+  if (!qEnvironmentVariableIsSet("QT_QPA_PLATFORM")) qputenv("QT_QPA_PLATFORM", "offscreen");
+  const QApplication application(argc, argv);
+  QApplication::setOrganizationName("Weighbridge");
+  const int code = weighbridge::test::runSuite(argc, argv);
+  weighbridge::ui::JobCenter::instance().stopAndWait();
+  return code;
+}
