@@ -103,6 +103,12 @@ class HeatmapReducer {
 
 }  // namespace
 
+Box Heatmap::boxOf(int64_t pixel) const {
+  const int64_t row = pixel / columns.pixels;
+  const int64_t column = pixel % columns.pixels;
+  return {{rows.startOf(row), columns.startOf(column)}, {rows.sizeOf(row), columns.sizeOf(column)}};
+}
+
 double Heatmap::fittingMagnitude() const {
   std::vector<double> magnitudes;
   for (const double pixel : pixels) {
@@ -127,6 +133,15 @@ Heatmap heatmap(const Tensor& matrix, const Box& region, int height, int width, 
     HeatmapReducer<double, uint64_t>(picture, reduction).run(matrix, region, progress);
   }
   return picture;
+}
+
+Shape locateLargest(const Tensor& matrix, Box region, Progress& progress) {
+  const auto rank = [](double value) { return std::bit_cast<uint64_t>(std::abs(value)); };
+  while (region.count() > 1) {
+    const Heatmap picture = heatmap(matrix, region, 64, 64, Reduction::LargestMagnitude, progress);
+    region = picture.boxOf(std::ranges::max_element(picture.pixels, {}, rank) - picture.pixels.begin());
+  }
+  return std::move(region.start);
 }
 
 }  // namespace weighbridge

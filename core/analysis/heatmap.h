@@ -30,6 +30,8 @@ struct Heatmap {
   std::vector<double> pixels;
 
   double at(int64_t row, int64_t column) const { return pixels[row * columns.pixels + column]; }
+  /// The elements under a pixel, by its place in `pixels`.
+  Box boxOf(int64_t pixel) const;
   /// A magnitude that nearly all pixels other than zero stay under, or 1 if there are none: the end of a colour
   /// range that is neither saturated nor bleached by one outlier.
   double fittingMagnitude() const;
@@ -38,5 +40,8 @@ struct Heatmap {
 /// Reduces every element of a box of a matrix to a picture of at most `height` by `width` pixels.
 Heatmap heatmap(const Tensor& matrix, const Box& region, int height, int width, Reduction reduction,
                 Progress& progress);
+
+/// The row and column of the element that wins a pixel over the whole box. The box is not empty.
+Shape locateLargest(const Tensor& matrix, Box region, Progress& progress);
 
 }  // namespace weighbridge

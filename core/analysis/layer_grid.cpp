@@ -101,6 +101,7 @@ LayerGrid layerGrid(const std::vector<std::string_view>& names) {
 
   LayerGrid grid;
   std::vector<Place> places;
+  places.reserve(columnOf.size());
   for (const auto& [place, column] : columnOf) places.push_back(place);
   std::ranges::stable_sort(places, [](const Place& a, const Place& b) {
     if (a.first == b.first) return false;

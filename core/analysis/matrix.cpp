@@ -59,7 +59,7 @@ Plane Plane::through(Shape index) const {
 }
 
 TensorPtr matrixOf(TensorPtr tensor, const Plane& plane) {
-  if (plane.rowAxis > plane.columnAxis) {
+  if (plane.columnAxis >= 0 && plane.rowAxis > plane.columnAxis) {
     return permuted(matrixOf(outOfBlocks(std::move(tensor)), {plane.columnAxis, plane.rowAxis, plane.position}),
                     {1, 0});
   }

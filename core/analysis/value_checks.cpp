@@ -55,6 +55,13 @@ Finding allZeroFinding(const Entry& entry) {
           entry.name};
 }
 
+void verifyOnce(const Tensor& tensor, Progress& progress) {
+  struct Verified {};
+  if (tensor.memo().find<Verified>()) return;
+  tensor.verify(progress);
+  tensor.memo().store(Verified());
+}
+
 Findings checkTensor(const Entry& entry, Progress& progress) {
   const Tensor& tensor = *entry.tensor;
   Findings findings;
@@ -66,7 +73,7 @@ Findings checkTensor(const Entry& entry, Progress& progress) {
     }
     return findings.empty();
   };
-  if (!attempt("checksum", [&] { tensor.verify(progress); }) || !info(tensor.dtype()).hasValues) return findings;
+  if (!attempt("checksum", [&] { verifyOnce(tensor, progress); }) || !info(tensor.dtype()).hasValues) return findings;
   attempt("unreadable", [&] {
     const Moments moments = statistics(tensor, progress);
     if (moments.finite() < moments.count) findings.push_back(nonFiniteFinding(entry, moments, progress));

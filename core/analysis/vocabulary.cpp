@@ -21,7 +21,7 @@ class TokenCollector : public JsonVisitor {
     if (depth < std::ssize(path_)) path_[depth] = std::move(name);
   }
   void text(int depth, std::string& value) override {
-    if (depth == 4 && isInVocab()) set(listed_++, std::move(value));
+    if (depth == 4 && isInVocab()) return set(listed_++, std::move(value));
     if (depth == 3 && isInAddedToken("content")) added_.second = std::move(value);
   }
   void scalar(int depth, const Json& value) override {

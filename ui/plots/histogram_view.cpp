@@ -3,6 +3,7 @@
 #include <qcustomplot.h>
 
 #include "core/base/text.h"
+#include "ui/plots/plot_saving.h"
 #include "ui/plots/plot_style.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/text.h"
@@ -61,6 +62,8 @@ HistogramView::HistogramView()
   plot_->axisRect()->setRangeZoomFactor(0.75);
   plot_->xAxis->setTicker(QSharedPointer<ValueTicker>::create());
   plot_->installEventFilter(this);
+  marks_ = new HistogramMarks(plot_);
+  offerSaving(plot_);
 
   rebinDelay_.setSingleShot(true);
   rebinDelay_.setInterval(60);

@@ -5,6 +5,7 @@
 
 #include "core/analysis/distribution.h"
 #include "ui/jobs/job.h"
+#include "ui/plots/histogram_marks.h"
 #include "ui/widgets/label.h"
 
 class QCustomPlot;
@@ -30,6 +31,8 @@ class HistogramView : public QWidget {
   /// Shows every value again.
   void fit();
 
+  HistogramMarks* marks() const { return marks_; }
+
   /// One for each series, once `measured` has been emitted.
   const std::vector<Distribution>& distributions() const { return *distributions_; }
   const std::vector<Histogram>& histograms() const { return histograms_; }
@@ -54,6 +57,7 @@ class HistogramView : public QWidget {
   QString describeBinAt(double value) const;
 
   QCustomPlot* plot_;
+  HistogramMarks* marks_;
   Label* message_;
   std::vector<Series> series_;
   std::shared_ptr<const std::vector<Distribution>> distributions_;

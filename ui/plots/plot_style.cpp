@@ -2,13 +2,12 @@
 
 #include <qcustomplot.h>
 
+#include "ui/plots/colour_scale.h"
 #include "ui/widgets/theme.h"
 
 namespace weighbridge::ui {
 
 void applyPlotStyle(QCustomPlot& plot) {
-  QFont small = plot.font();
-  small.setPointSizeF(small.pointSizeF() * 0.88);
   plot.setLocale(QLocale::c());
   plot.setBackground(colours().card);
   plot.setBufferDevicePixelRatio(plot.devicePixelRatioF());
@@ -18,7 +17,7 @@ void applyPlotStyle(QCustomPlot& plot) {
     axis->setTickPen(Qt::NoPen);
     axis->setSubTicks(false);
     axis->setPadding(0);
-    axis->setTickLabelFont(small);
+    axis->setTickLabelFont(smallFont(plot.font()));
     axis->setTickLabelColor(colours().muted);
     axis->grid()->setPen(colours().border);
     axis->grid()->setZeroLinePen(Qt::NoPen);

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <QWidget>
+#include <functional>
+
+#include "core/analysis/layer_grid.h"
+#include "ui/plots/colour_scale.h"
+
+namespace weighbridge::ui {
+
+struct MapCell {
+  /// Where several tensors share a cell, it shows the one that comes last here, and then the largest value.
+  enum class State { Absent, Unchanged, Pending, Measured };
+
+  State state = State::Absent;
+  /// NaN and infinity get colours of their own, and win a shared cell.
+  double value = 0;
+  /// The position in the grid's list of names of the tensor shown.
+  int name = -1;
+
+  static MapCell of(double value) { return {State::Measured, value}; }
+};
+
+/// Asks `measure` about each name in the grid, and returns the cells. Safe on any thread.
+std::vector<MapCell> mapCells(const LayerGrid& grid, const std::function<MapCell(int name)>& measure);
+
+/// Layers across, the parts of a layer down, and a colour for a value that the caller supplies.
+class LayerMap : public QWidget {
+  Q_OBJECT
+ public:
+  LayerMap();
+
+  /// The map is as tall as its rows need. A null grid shows nothing.
+  void setCells(std::shared_ptr<const LayerGrid> grid, std::vector<MapCell> cells);
+  /// Spells values for the legend and tooltips.
+  void setFormat(std::function<QString(double)> format);
+  /// Whether each row has a colour range of its own. A range over more than a factor of 30 is logarithmic.
+  void setScaledByRow(bool byRow);
+  /// Outlines the cell that holds this name; -1 for none.
+  void setCurrent(int name);
+
+  const std::vector<MapCell>& cells() const { return cells_; }
+  QRectF areaOf(int cell) const;
+
+ signals:
+  /// A cell was clicked, or Enter pressed on it.
+  void activated(int name);
+
+ protected:
+  void paintEvent(QPaintEvent* event) override;
+  void mouseMoveEvent(QMouseEvent* event) override;
+  void mouseReleaseEvent(QMouseEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
+  bool event(QEvent* event) override;
+
+ private:
+  QRectF gridArea() const;
+  int cellAt(QPointF point) const;
+  QString describe(int cell) const;
+  void drawCells(QPainter& painter) const;
+  void drawColumnLabels(QPainter& painter) const;
+
+  std::shared_ptr<const LayerGrid> grid_;
+  std::vector<MapCell> cells_;
+  std::function<QString(double)> format_;
+  bool isScaledByRow_ = false;
+  int current_ = -1;
+  int labelWidth_ = 0;
+  int rowHeight_ = 0;
+};
+
+}  // namespace weighbridge::ui

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <QButtonGroup>
+#include <QComboBox>
+#include <QHBoxLayout>
+#include <functional>
+
+// Controls that choose one of a few things, by position.
+namespace weighbridge::ui {
+
+/// `purpose` is what a screen reader calls it.
+QComboBox* makeChoice(const QString& purpose, const char* name, const QStringList& options,
+                      const std::function<void(int)>& chosen);
+
+struct TabTitle {
+  QString text;
+  const char* name;
+};
+
+/// Adds a button for each title to the row. One of them is down, at first the first; ids are positions.
+QButtonGroup* addTabs(QHBoxLayout* row, const QList<TabTitle>& titles, const std::function<void(int)>& chosen);
+
+}  // namespace weighbridge::ui
