@@ -26,7 +26,7 @@ class InspectTest : public WindowTest {
     const QAbstractItemModelTester tester(visible<QTreeView>("tensorTree")->model());
     QCOMPARE(columnOf("tensorTree"), (QStringList{"m.safetensors", "embed", "head", "layers", "2", "10.w"}));
     QCOMPARE(columnOf("tensorTree", 3), (QStringList{"1,006", "1,000", "", "6", "4", "2"}));
-    QCOMPARE(columnOf("tensorTree", 4), (QStringList{"0.4%", "0.1%", "0.1%", "50.0%", "75.0%", "0%"}));
+    QCOMPARE(columnOf("tensorTree", 5), (QStringList{"0.4%", "0.1%", "0.1%", "50.0%", "75.0%", "0%"}));
   }
 
   void theFilterTakesTextAndPatterns() {

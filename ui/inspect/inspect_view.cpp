@@ -12,29 +12,32 @@ InspectView::InspectView(Workspace& workspace, Document& document, SelectionActi
     : workspace_(workspace),
       document_(document),
       scan_(new ValueScan(document, this)),
+      tree_(new TreePanel(document, *scan_, actions)),
       edits_(new Banner("editsBanner")),
       scanState_(new Banner("scanBanner")),
       pages_(new QStackedWidget),
-      summary_(new SummaryPage(document)),
-      tensor_(new TensorPage(document)) {
+      summary_(new SummaryPage(document, *scan_)),
+      tensor_(new TensorPage(document, *scan_)) {
   pages_->addWidget(summary_);
   pages_->addWidget(tensor_);
   auto* right = new QWidget;
   QVBoxLayout* column = makeColumn({edits_, scanState_});
   column->addWidget(pages_, 1);
   right->setLayout(column);
-  auto* tree = new TreePanel(document, *scan_, actions);
-  setLayout(makeColumn({makeSplitter(tree, right, 580, "inspect")}));
-  setFocusProxy(tree);
+  setLayout(makeColumn({makeSplitter(tree_, right, 580, "inspect")}));
+  setFocusProxy(tree_);
 
   connect(&document, &Document::selectionChanged, this, &InspectView::showSelection);
   connect(&document, &Document::shownChanged, this, &InspectView::showSelection);
   connect(&document, &Document::shownChanged, this, &InspectView::updateBanners);
   connect(&document, &Document::evaluated, this, &InspectView::updateBanners);
   connect(scan_, &ValueScan::finished, this, &InspectView::updateBanners);
-  connect(scan_, &ValueScan::advanced, this, [this] {
-    if (summary_->isVisible()) summary_->refresh();
-  });
+  connect(tree_, &TreePanel::foldedScopeChanged, this, &InspectView::showSelection);
+  connect(summary_, &SummaryPage::revealRequested, this,
+          [this](const std::string& name, const std::optional<Shape>& index) {
+            document_.select(Selection::tensor(name));
+            if (index) tensor_->goTo(name, *index);
+          });
 }
 
 void InspectView::showEvent(QShowEvent* /*event*/) {
@@ -48,7 +51,7 @@ void InspectView::showSelection() {
     tensor_->showEntry(*entry);
     pages_->setCurrentWidget(tensor_);
   } else {
-    summary_->showGroup(selection.isGroup ? selection.name : "");
+    summary_->showScope(tree_->foldedScope().value_or(SummaryScope{selection.isGroup ? selection.name : ""}));
     pages_->setCurrentWidget(summary_);
   }
 }

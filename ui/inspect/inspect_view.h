@@ -9,6 +9,7 @@ namespace weighbridge::ui {
 
 class SummaryPage;
 class TensorPage;
+class TreePanel;
 class ValueScan;
 
 /// Inspect mode for one document: the tree, and the page for what is selected in it.
@@ -27,6 +28,7 @@ class InspectView : public QWidget {
   Workspace& workspace_;
   Document& document_;
   ValueScan* scan_;
+  TreePanel* tree_;
   Banner* edits_;
   Banner* scanState_;
   QStackedWidget* pages_;

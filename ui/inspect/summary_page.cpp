@@ -1,10 +1,7 @@
 #include "ui/inspect/summary_page.h"
 
-#include <QHeaderView>
-#include <map>
-
 #include "core/base/text.h"
-#include "core/kernels/moments.h"
+#include "ui/widgets/choices.h"
 #include "ui/widgets/text.h"
 
 namespace weighbridge::ui {
@@ -14,124 +11,157 @@ enum SummaryFigure { kParameters, kSize, kTensors, kSparsity, kFindings };
 
 }  // namespace
 
-struct SummaryPage::Summary {
-  Summary(const Checkpoint& checkpoint, std::string_view prefix) {
-    for (const Entry& entry : checkpoint.entries()) {
-      if (!entry.name.starts_with(prefix)) continue;
-      ++totals.tensors;
-      totals.aliases += entry.isAlias;
-      if (entry.isAlias) continue;
-      totals.parameters += entry.tensor->count();
-      totals.bytes += entry.tensor->bytes();
-      bytesByType[entry.tensor->dtype()] += entry.tensor->bytes();
-      const auto moments = entry.tensor->memo().find<Moments>();
-      if (moments) values.merge(*moments);
-      isComplete &= moments || !whyNoValues(*entry.tensor).empty();
-    }
-  }
-
-  Totals totals;
-  std::map<DType, int64_t> bytesByType;
-  Moments values;
-  bool isComplete = true;
-};
-
-SummaryPage::SummaryPage(Document& document)
+SummaryPage::SummaryPage(Document& document, const ValueScan& scan)
     : document_(document),
+      scan_(scan),
       title_((new Label({}, TextStyle::Title))->eliding()),
-      subtitle_((new Label({}, TextStyle::Body, Tone::Muted))->eliding()),
+      subtitle_((new Label({}, TextStyle::Body, Tone::Muted))->eliding(Qt::ElideRight)),
       figures_(new FigureStrip({tr("Parameters"), tr("Size"), tr("Tensors"), tr("Sparsity"), tr("Findings")})),
-      types_(new ShareBar),
-      findingsCard_(new Card(tr("Findings"))),
-      findingRows_(makeColumn({}, 6)),
-      metadataCard_(new Card(tr("Metadata"))),
-      metadata_(new CellListModel({{tr("Key")}, {tr("Value")}}, this)) {
+      sharesBy_(makeChoice(tr("Share out"), "sharesBy", {tr("By role"), tr("By type")}, [this](int) { showShares(); })),
+      shares_(new ShareBar),
+      measure_(makeChoice(tr("Colour by"), "mapMeasure",
+                          {tr("Standard deviation"), tr("Largest magnitude"), tr("Sparsity"), tr("Size")},
+                          [this](int) { refresh(); })),
+      map_(new LayerMap),
+      mapCard_(makeMapCard()),
+      findings_(new FindingsCard),
+      details_(new DetailsCard) {
   title_->setObjectName("summaryTitle");
+  subtitle_->setObjectName("summarySubtitle");
   figures_->setObjectName("summaryFigures");
-  auto* typesCard = new Card(tr("Where the bytes are"));
-  typesCard->body()->addWidget(types_);
-  findingsCard_->body()->addLayout(findingRows_);
-  auto* table = new TableView(metadata_, "metadataTable");
-  table->horizontalHeader()->hide();
-  table->setColumnWidths({32, 0});
-  table->fitRows(14);
-  metadataCard_->body()->addWidget(table);
-
-  QVBoxLayout* cards = makeColumn({figures_, typesCard, findingsCard_, metadataCard_, nullptr});
+  auto* sharesCard = new Card(tr("Where the bytes are"));
+  sharesCard->addControl(sharesBy_);
+  sharesCard->body()->addWidget(shares_);
+  QVBoxLayout* cards = makeColumn({figures_, sharesCard, mapCard_, findings_, details_, nullptr});
   cards->insertLayout(0, makeColumn({title_, subtitle_}, 0));
   setLayout(makeColumn({makeScrolling(cards)}));
+
+  connect(&scan, &ValueScan::advanced, this, &SummaryPage::refresh);
+  connect(&scan, &ValueScan::findingsChanged, this, &SummaryPage::showFindings);
+  connect(&scan, &ValueScan::findingsChanged, this, &SummaryPage::showSubtitle);
+  connect(findings_, &FindingsCard::revealRequested, this, &SummaryPage::revealRequested);
+  connect(map_, &LayerMap::activated, this,
+          [this](int name) { emit revealRequested(summary_->entries[name]->name, {}); });
 }
 
-void SummaryPage::showGroup(const std::string& prefix) {
-  prefix_ = prefix;
-  const Origin& origin = document_.shown().origin();
-  title_->setText(prefix.empty() ? document_.title() : displayText(prefix).chopped(1));
-  const std::string shards = origin.files.size() > 1 ? ", " + counted(std::ssize(origin.files), "shard") : "";
-  subtitle_->setText(prefix.empty() ? displayText(origin.format + shards + " · " + origin.path.string())
-                                    : tr("A group in %1").arg(document_.title()));
+Card* SummaryPage::makeMapCard() {
+  auto* card = new Card(tr("Layer map"));
+  card->addControl(measure_);
+  card->addControl(makeChoice(tr("Scale"), "mapScale", {tr("Scale: whole map"), tr("Scale: each row")},
+                              [this](int choice) { map_->setScaledByRow(choice == 1); }));
+  card->body()->addWidget(map_);
+  card->hide();
+  return card;
+}
+
+void SummaryPage::showScope(const SummaryScope& scope) {
+  if (summary_ && summary_->checkpoint == document_.shown() && scope == scope_) return refresh();
+  scope_ = scope;
+  title_->setText(scope.path.empty() ? document_.title() : displayText(scope.path).chopped(scope.path.ends_with('.')));
+  showSubtitle();
   showFindings();
-  showMetadata();
-  job_.abandon();
-  refresh();
+  refreshing_.abandon();
+  map_->setEnabled(false);
+  JobCenter::instance().discard(std::exchange(summary_, nullptr));
+  summarising_.start(
+      {},
+      [checkpoint = document_.shown(), scope](Progress& progress) {
+        return std::make_shared<const Summary>(checkpoint, scope, progress);
+      },
+      [this](std::shared_ptr<const Summary> summary) {
+        summary_ = std::move(summary);
+        showTotals();
+        showShares();
+        refresh();
+      });
 }
 
-void SummaryPage::refresh() {
-  job_.start(
-      {}, [checkpoint = document_.shown(), prefix = prefix_](Progress&) { return Summary(checkpoint, prefix); },
-      [this](const Summary& summary) { showSummary(summary); });
+void SummaryPage::showSubtitle() {
+  const Origin& origin = document_.shown().origin();
+  details_->setVisible(scope_.path.empty());
+  if (!scope_.path.empty()) {
+    return subtitle_->setText((scope_.isFolded ? tr("Repeats in %1") : tr("A group in %1")).arg(document_.title()));
+  }
+  const std::string shards = origin.files.size() > 1 ? ", " + counted(std::ssize(origin.files), "shard") : "";
+  const std::string family = scan_.architecture().summary();
+  subtitle_->setText(displayText(origin.format + shards + " · " + (family.empty() ? origin.path.string() : family)));
+  details_->showCheckpoint(document_.shown(), scan_.architecture().evidence);
 }
 
-void SummaryPage::showSummary(const Summary& summary) {
-  const Totals& totals = summary.totals;
+void SummaryPage::showTotals() {
+  const Totals& totals = summary_->totals;
   figures_->set(kParameters, displayText(formatCount(totals.parameters)), displayText(formatExact(totals.parameters)));
   figures_->set(kSize, displayText(formatBytes(totals.bytes)), displayText(counted(totals.bytes, "byte")));
   figures_->set(kTensors, displayText(formatExact(totals.tensors)), tr("%1 of them tied").arg(totals.aliases));
-  if (summary.isComplete && summary.values.count > 0) {
-    figures_->set(kSparsity, displayText(formatShare(summary.values.sparsity())),
-                  displayText(counted(summary.values.zeros, "zero")));
-  } else {
-    figures_->set(kSparsity, summary.isComplete ? "–" : "…", {}, Tone::Muted);
-  }
+}
+
+void SummaryPage::showShares() {
+  if (!summary_) return;
   QList<ShareBar::Share> shares;
-  for (const auto& [dtype, bytes] : summary.bytesByType) shares.append({displayText(nameOf(dtype)), bytes});
-  types_->setShares(shares);
+  if (sharesBy_->currentIndex() == 0) {
+    for (int role = 0; role < kRoleCount; ++role) {
+      shares.append({displayText(nameOf(static_cast<Role>(role))), summary_->bytesByRole[role]});
+    }
+  } else {
+    for (const auto& [dtype, bytes] : summary_->bytesByType) shares.append({displayText(nameOf(dtype)), bytes});
+  }
+  shares_->setShares(shares);
+}
+
+void SummaryPage::refresh() {
+  refreshIsDue_ = refreshing_.isRunning();
+  if (!summary_ || refreshIsDue_) return;
+  const auto measure = static_cast<MapMeasure>(measure_->currentIndex());
+  refreshing_.start(
+      {}, [summary = summary_, measure](Progress&) { return SummaryValues(*summary, measure); },
+      [this, measure](SummaryValues values) {
+        showValues(std::move(values), measure);
+        if (refreshIsDue_) refresh();
+      });
+}
+
+void SummaryPage::showValues(SummaryValues values, MapMeasure measure) {
+  if (values.isComplete && values.moments.count > 0) {
+    figures_->set(kSparsity, displayText(formatShare(values.moments.sparsity())),
+                  displayText(counted(values.moments.zeros, "zero")));
+  } else {
+    figures_->set(kSparsity, values.isComplete ? "–" : "…", {}, Tone::Muted);
+  }
+  const LayerGrid& grid = summary_->grid;
+  map_->setFormat([measure](double value) {
+    if (measure == MapMeasure::Size) return displayText(formatBytes(std::llround(value)));
+    return measure == MapMeasure::Sparsity ? displayText(formatShare(value)) : valueText(value);
+  });
+  map_->setCells({summary_, &grid}, std::move(values.cells));
+  map_->setEnabled(true);
+  mapCard_->setVisible(grid.columns.size() > 1);
+  mapCard_->hint()->setText(grid.omitted > 0
+                                ? tr("%1 left out; select a group").arg(displayText(counted(grid.omitted, "tensor")))
+                                : QString());
 }
 
 void SummaryPage::showFindings() {
-  constexpr size_t kMostShown = 50;
-  findings_ = document_.shown().findings();
-  std::erase_if(findings_, [this](const Finding& finding) { return !finding.tensor.starts_with(prefix_); });
-  QStringList counts;
-  for (const Severity severity : {Severity::Error, Severity::Warning}) {
-    if (const int64_t count = countOf(findings_, severity)) counts << displayText(counted(count, nameOf(severity)));
-  }
-  figures_->set(kFindings, counts.isEmpty() ? tr("None") : counts.join(", "), {},
-                counts.isEmpty() ? Tone::Normal : toneOf(findings_.front().severity));
-
-  while (const std::unique_ptr<QLayoutItem> item{findingRows_->takeAt(0)}) item->widget()->deleteLater();
-  for (const Finding& finding : std::span(findings_).first(std::min(findings_.size(), kMostShown))) {
-    auto* row = new QWidget;
-    QHBoxLayout* layout = makeRow({});
-    layout->addWidget(new Label(markOf(finding.severity), TextStyle::Body, toneOf(finding.severity)), 0, Qt::AlignTop);
-    layout->addWidget((new Label(displayText(finding.message)))->wrapping(), 1);
-    if (document_.shown().find(finding.tensor)) {
-      const auto reveal = [this, name = finding.tensor] { document_.select(Selection::tensor(name)); };
-      layout->addWidget(makeLink(tr("Show"), "showFinding", reveal), 0, Qt::AlignTop);
-    }
-    row->setLayout(layout);
-    findingRows_->addWidget(row);
-  }
-  findingsCard_->setHidden(findings_.empty());
-}
-
-void SummaryPage::showMetadata() {
-  QList<QList<Cell>> rows;
-  for (const MetadataEntry& entry : prefix_.empty() ? document_.shown().metadata() : Metadata()) {
-    rows.append({Cell::text(displayText(entry.key), Tone::Muted), Cell::text(displayText(abbreviate(*entry.value)))});
-  }
-  metadataCard_->setHidden(rows.isEmpty());
-  metadataCard_->hint()->setText(displayText(counted(rows.size(), "entry", "entries")));
-  metadata_->setRows(rows);
+  filtering_.start(
+      {},
+      [all = scan_.findings(), scope = scope_](Progress&) {
+        Findings inScope;
+        std::ranges::copy_if(*all, std::back_inserter(inScope),
+                             [&](const Finding& one) { return scope.holds(one.tensor); });
+        return inScope;
+      },
+      [this](Findings inScope) {
+        QStringList counts;
+        for (const Severity severity : {Severity::Error, Severity::Warning}) {
+          if (const int64_t count = countOf(inScope, severity)) counts << displayText(counted(count, nameOf(severity)));
+        }
+        if (counts.isEmpty()) {
+          figures_->set(kFindings, scan_.isChecked() ? tr("No problems") : "…", {},
+                        scan_.isChecked() ? Tone::Good : Tone::Muted);
+        } else {
+          figures_->set(kFindings, counts.join(", "), {}, toneOf(inScope.front().severity));
+        }
+        findings_->setFindings(std::move(inScope), document_.shown(), scan_.isChecked());
+      });
 }
 
 }  // namespace weighbridge::ui

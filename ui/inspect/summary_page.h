@@ -1,41 +1,55 @@
 #pragma once
 
-#include "ui/document/document.h"
-#include "ui/widgets/card.h"
+#include <QComboBox>
+
+#include "ui/inspect/details_card.h"
+#include "ui/inspect/findings_card.h"
+#include "ui/inspect/summary.h"
+#include "ui/inspect/value_scan.h"
 #include "ui/widgets/share_bar.h"
-#include "ui/widgets/table_view.h"
 
 namespace weighbridge::ui {
 
-/// The page for the whole checkpoint or for a group: totals, types, findings and metadata.
+/// The page for the whole checkpoint or for a group: totals, where the bytes are, the layer map, findings and details.
 class SummaryPage : public QWidget {
   Q_OBJECT
  public:
-  explicit SummaryPage(Document& document);
+  SummaryPage(Document& document, const ValueScan& scan);
 
-  void showGroup(const std::string& prefix);
-  /// Takes in the statistics that have arrived since.
-  void refresh();
+  void showScope(const SummaryScope& scope);
+
+ signals:
+  /// The user wants to see this tensor, and this element of it if there is one.
+  void revealRequested(const std::string& name, const std::optional<Shape>& index);
 
  private:
-  struct Summary;
-
-  void showSummary(const Summary& summary);
+  Card* makeMapCard();
+  void showTotals();
+  void showShares();
+  /// Takes in the statistics that have arrived since.
+  void refresh();
+  void showValues(SummaryValues values, MapMeasure measure);
+  void showSubtitle();
   void showFindings();
-  void showMetadata();
 
   Document& document_;
-  std::string prefix_;
-  Findings findings_;
+  const ValueScan& scan_;
+  SummaryScope scope_;
+  std::shared_ptr<const Summary> summary_;
   Label* title_;
   Label* subtitle_;
   FigureStrip* figures_;
-  ShareBar* types_;
-  Card* findingsCard_;
-  QVBoxLayout* findingRows_;
-  Card* metadataCard_;
-  CellListModel* metadata_;
-  Job job_;
+  QComboBox* sharesBy_;
+  ShareBar* shares_;
+  QComboBox* measure_;
+  LayerMap* map_;
+  Card* mapCard_;
+  FindingsCard* findings_;
+  DetailsCard* details_;
+  bool refreshIsDue_ = false;
+  Job summarising_;
+  Job refreshing_;
+  Job filtering_;
 };
 
 }  // namespace weighbridge::ui

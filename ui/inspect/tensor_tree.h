@@ -1,69 +1,112 @@
 #pragma once
 
+#include <map>
 #include <string_view>
 #include <vector>
 
+#include "core/kernels/moments.h"
 #include "core/tensor/checkpoint.h"
 #include "ui/document/document.h"
 
 namespace weighbridge::ui {
 
-enum class TreeColumn { Name, Shape, Type, Params, Zeros };
+/// From Zeros on, they take reading the values.
+enum class TreeColumn { Name, Shape, Type, Params, Size, Zeros, Min, Max, Mean, Std, L2, Values };
+
+inline constexpr int kTreeColumnCount = static_cast<int>(TreeColumn::Values) + 1;
+
+/// The figure in one of the columns from Zeros to L2. NaN if it does not exist.
+long double figureOf(const Moments& moments, TreeColumn column);
 
 struct TreeOptions {
-  /// Words that a name must all contain, in any case; a word with a wildcard is a pattern.
+  /// As TensorFilter reads it.
   std::string filter;
+  bool isFlat = false;
+  bool foldsRepeats = false;
   TreeColumn sortColumn = TreeColumn::Name;
   bool descending = false;
 };
 
 struct TreeNode {
-  /// A tensor's name, or a group's prefix with its closing dot. Points into the checkpoint.
+  /// A tensor's name, or a group's prefix with its closing dot. Folded numbers are "*".
   std::string_view path;
   int parent = -1;
   int row = 0;
-  /// -1 for a group.
+  /// -1 for a node with children, and then `group` counts those nodes.
   int entry = -1;
+  int group = -1;
+  /// Whether the children are the repeats of one kind of tensor.
+  bool isKind = false;
+  bool hasOneShape = false;
   std::vector<int> children;
   Totals totals;
   /// Empty where the tensors below have several.
   std::optional<DType> dtype;
-  bool hasUnreadable = false;
 };
 
-/// How many elements below a node have been read so far, and how many of them are zero.
-struct ZeroCount {
-  int64_t measured = 0;
-  int64_t zeros = 0;
+/// The statistics of all the elements below a node, as far as they have been read.
+struct NodeValues {
+  Moments moments;
   bool isComplete = true;
+};
 
-  double share() const { return static_cast<double>(zeros) / static_cast<double>(measured); }
+/// What changes about a tree while values are being read.
+struct TreeValues {
+  std::vector<NodeValues> groups;
+  /// By node: the worst finding at or below it. Note stands for none too.
+  std::vector<Severity> severities;
 };
 
 /// The names of a checkpoint, grouped at their dots, filtered and sorted. Built off the UI thread and then immutable.
 /// A group with one child is merged with it. The root is node 0, and parents come before their children.
 class TensorTree {
  public:
-  TensorTree(Checkpoint checkpoint, const TreeOptions& options, Progress& progress);
+  TensorTree(Checkpoint checkpoint, TreeOptions options, const Findings& findings, Progress& progress);
+  TensorTree(const TensorTree&) = delete;
+  TensorTree& operator=(const TensorTree&) = delete;
 
   const Checkpoint& checkpoint() const { return checkpoint_; }
+  const TreeOptions& options() const { return options_; }
   const std::vector<TreeNode>& nodes() const { return nodes_; }
+  const Entry& entryOf(const TreeNode& node) const { return checkpoint_.entries()[node.entry]; }
+  /// Whether the filter or the order may come out otherwise once more values are known.
+  bool dependsOnValues() const { return dependsOnValues_; }
+  const std::string& filterProblem() const { return filterProblem_; }
+
   /// The part of the path that the parent does not have.
   std::string_view labelOf(const TreeNode& node) const;
+  /// Such a node stands for several names or prefixes, which no Selection can.
+  bool isFolded(const TreeNode& node) const;
   static Selection selectionOf(const TreeNode& node) { return {std::string(node.path), node.entry < 0}; }
   /// -1 if the selection is not in the tree.
   int find(const Selection& selection) const;
 
-  /// By node, from the statistics that are known by now.
-  std::vector<ZeroCount> countZeros() const;
+  /// From the statistics that are known by now.
+  TreeValues gatherValues(const Findings& findings) const;
+  NodeValues valuesOf(const TreeNode& node, const TreeValues& gathered) const;
 
  private:
-  void addChildren(int parent, std::span<const int> entries, int depth);
+  /// A tensor, or all the repeats of one.
+  struct Item {
+    std::string_view path;
+    std::span<const int> entries;
+  };
+
+  std::vector<Item> itemsOf(const std::vector<int>& entries);
+  int addNode(int parent, std::string_view path, int entry);
+  void addItem(int parent, const Item& item);
+  void addChildren(int parent, std::span<const Item> items, int depth);
   void rollUp();
-  void sortChildren(const TreeOptions& options);
+  void sortChildren();
 
   Checkpoint checkpoint_;
+  TreeOptions options_;
+  std::map<std::string, std::vector<int>> kinds_;
   std::vector<TreeNode> nodes_;
+  std::vector<int> nodeOfEntry_;
+  std::vector<int> groupNodes_;
+  bool dependsOnValues_ = false;
+  std::string filterProblem_;
 };
 
 }  // namespace weighbridge::ui

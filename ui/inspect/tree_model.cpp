@@ -6,10 +6,10 @@
 
 namespace weighbridge::ui {
 
-void TreeModel::setTree(std::shared_ptr<const TensorTree> tree, std::vector<ZeroCount> zeros) {
+void TreeModel::setTree(std::shared_ptr<const TensorTree> tree, TreeValues values) {
   beginResetModel();
   JobCenter::instance().discard(std::exchange(tree_, std::move(tree)));
-  zeros_ = std::move(zeros);
+  values_ = std::move(values);
   endResetModel();
 }
 
@@ -22,7 +22,7 @@ QModelIndex TreeModel::indexOf(const Selection& selection) const {
 }
 
 QModelIndex TreeModel::index(int row, int column, const QModelIndex& parent) const {
-  if (!hasIndex(row, column, parent)) return {};
+  if (row < 0 || row >= rowCount(parent) || column < 0 || column >= kTreeColumnCount) return {};
   return createIndex(row, column, parent.isValid() ? nodeAt(parent).children[row] : 0);
 }
 
@@ -36,7 +36,7 @@ int TreeModel::rowCount(const QModelIndex& parent) const {
 }
 
 int TreeModel::columnCount(const QModelIndex& /*parent*/) const {
-  return static_cast<int>(TreeColumn::Zeros) + 1;
+  return kTreeColumnCount;
 }
 
 QVariant TreeModel::data(const QModelIndex& index, int role) const {
@@ -50,14 +50,27 @@ QVariant TreeModel::data(const QModelIndex& index, int role) const {
 }
 
 QVariant TreeModel::headerData(int section, Qt::Orientation /*orientation*/, int role) const {
-  const QList<ColumnTitle> titles{
-      {tr("Name")}, {tr("Shape")}, {tr("Type")}, {tr("Params"), Qt::AlignRight}, {tr("Zeros"), Qt::AlignRight}};
+  const QList<ColumnTitle> titles{{tr("Name")},
+                                  {tr("Shape")},
+                                  {tr("Type")},
+                                  {tr("Params"), Qt::AlignRight},
+                                  {tr("Size"), Qt::AlignRight},
+                                  {tr("Zeros"), Qt::AlignRight},
+                                  {tr("Min"), Qt::AlignRight},
+                                  {tr("Max"), Qt::AlignRight},
+                                  {tr("Mean"), Qt::AlignRight},
+                                  {tr("Std"), Qt::AlignRight},
+                                  {tr("L2"), Qt::AlignRight},
+                                  {tr("Values")}};
   return titles.value(section).data(role);
 }
 
 Qt::ItemFlags TreeModel::flags(const QModelIndex& index) const {
-  const bool editable = index.isValid() && index.column() == 0 && nodeAt(index).parent >= 0;
-  return QAbstractItemModel::flags(index) | (editable ? Qt::ItemIsEditable : Qt::NoItemFlags);
+  if (!index.isValid()) return {};
+  const TreeNode& node = nodeAt(index);
+  Qt::ItemFlags flags = Qt::ItemIsEnabled | Qt::ItemIsSelectable;
+  flags.setFlag(Qt::ItemIsEditable, index.column() == 0 && node.parent >= 0 && !tree_->isFolded(node));
+  return flags.setFlag(Qt::ItemNeverHasChildren, node.entry >= 0);
 }
 
 bool TreeModel::setData(const QModelIndex& index, const QVariant& value, int role) {
@@ -66,19 +79,21 @@ bool TreeModel::setData(const QModelIndex& index, const QVariant& value, int rol
   return true;
 }
 
-Cell TreeModel::nameCell(const TreeNode& node) const {
+Cell TreeModel::nameCell(const TreeNode& node, Severity severity) const {
   const Checkpoint& checkpoint = tree_->checkpoint();
   Cell name{
       .runs = {{displayText(tree_->labelOf(node)), Tone::Normal, node.parent < 0 ? TextRun::Bold : TextRun::Plain}},
       .tooltip = displayText(node.entry < 0 ? counted(node.totals.tensors, "tensor") : node.path)};
-  if (node.hasUnreadable) name.marks << TextRun{" " + markOf(Severity::Error), Tone::Error};
+  if (node.isKind) name.marks << TextRun{" ×" + displayText(formatExact(node.totals.tensors)), Tone::Muted};
+  if (severity != Severity::Note) name.marks << TextRun{" " + markOf(severity), toneOf(severity)};
   if (node.entry < 0) return name;
   const Entry& entry = checkpoint.entries()[node.entry];
   if (entry.isAlias) {
     name.marks << TextRun{tr(" ⇄ tied"), Tone::Accent};
     name.tooltip += tr("\nTied to %1").arg(displayText(checkpoint.stored(entry).name));
   }
-  if (node.hasUnreadable) name.tooltip += tr("\nCannot be read: %1").arg(displayText(entry.tensor->problem()));
+  if (!entry.tensor->problem().empty())
+    name.tooltip += tr("\nCannot be read: %1").arg(displayText(entry.tensor->problem()));
   return name;
 }
 
@@ -86,6 +101,11 @@ Cell TreeModel::shapeCell(const TreeNode& node) const {
   if (node.entry >= 0) {
     const Tensor& tensor = *tree_->checkpoint().entries()[node.entry].tensor;
     return Cell::text(tensor.dtype() == DType::Unknown ? "?" : displayText(formatShape(tensor.shape())), Tone::Muted);
+  }
+  if (node.isKind) {
+    const auto shapeOf = [this](int child) { return tree_->entryOf(tree_->nodes()[child]).tensor->shape(); };
+    return node.hasOneShape ? Cell::text(displayText(formatShape(shapeOf(node.children.front()))), Tone::Muted)
+                            : Cell::text(tr("mixed"), Tone::Muted);
   }
   const auto isNumbered = [this](int child) {
     const std::string_view label = tree_->labelOf(tree_->nodes()[child]);
@@ -101,7 +121,7 @@ Cell TreeModel::cell(int node, TreeColumn column) const {
   const TreeNode& at = tree_->nodes()[node];
   switch (column) {
     case TreeColumn::Name:
-      return nameCell(at);
+      return nameCell(at, values_.severities[node]);
     case TreeColumn::Shape:
       return shapeCell(at);
     case TreeColumn::Type:
@@ -110,20 +130,31 @@ Cell TreeModel::cell(int node, TreeColumn column) const {
                                                 : "",
                         Tone::Muted);
     case TreeColumn::Params:
+    case TreeColumn::Size: {
       if (at.totals.aliases == at.totals.tensors) return {};
+      const bool isSize = column == TreeColumn::Size;
+      const auto amount = isSize ? &Totals::bytes : &Totals::parameters;
       return Cell::number(
-          displayText(formatCount(at.totals.parameters)),
-          displayText(counted(at.totals.parameters, "parameter") + ", " + formatBytes(at.totals.bytes)),
-          static_cast<double>(at.totals.parameters) / static_cast<double>(tree_->nodes()[0].totals.parameters));
-    case TreeColumn::Zeros:
-      break;
+          displayText(isSize ? formatBytes(at.totals.bytes) : formatCount(at.totals.parameters)),
+          displayText(counted(at.totals.parameters, "parameter") + ", " + counted(at.totals.bytes, "byte")),
+          static_cast<double>(at.totals.*amount) / static_cast<double>(tree_->nodes()[0].totals.*amount));
+    }
+    case TreeColumn::Values:
+      return {};
+    default:
+      return valueCell(at, column);
   }
-  const ZeroCount& count = zeros_[node];
-  if (!count.isComplete) return Cell::number("…", tr("Not read yet"), 0, Tone::Muted);
-  if (count.measured == 0) return {};
+}
+
+Cell TreeModel::valueCell(const TreeNode& node, TreeColumn column) const {
+  const auto [moments, isComplete] = tree_->valuesOf(node, values_);
+  if (!isComplete) return Cell::number("…", tr("Not read yet"), 0, Tone::Muted);
+  const long double figure = figureOf(moments, column);
+  if (std::isnan(figure)) return {};
+  if (column != TreeColumn::Zeros) return Cell::number(valueText(static_cast<double>(figure)), exactValueText(figure));
   return Cell::number(
-      displayText(formatShare(count.share())),
-      tr("%1 of %2").arg(displayText(formatExact(count.zeros)), displayText(formatExact(count.measured))));
+      displayText(formatShare(moments.sparsity())),
+      tr("%1 of %2").arg(displayText(formatExact(moments.zeros)), displayText(formatExact(moments.count))));
 }
 
 }  // namespace weighbridge::ui

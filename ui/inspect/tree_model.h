@@ -15,9 +15,9 @@ class TreeModel : public QAbstractItemModel {
 
   /// Null before the first tree.
   const std::shared_ptr<const TensorTree>& tree() const { return tree_; }
-  void setTree(std::shared_ptr<const TensorTree> tree, std::vector<ZeroCount> zeros);
+  void setTree(std::shared_ptr<const TensorTree> tree, TreeValues values);
   /// The view repaints itself: signalling each group's rows would cost more than painting the visible ones.
-  void setZeros(std::vector<ZeroCount> zeros) { zeros_ = std::move(zeros); }
+  void setValues(TreeValues values) { values_ = std::move(values); }
 
   const TreeNode& nodeAt(const QModelIndex& index) const { return tree_->nodes()[index.internalId()]; }
   /// Invalid if the selection is not in the tree.
@@ -26,6 +26,7 @@ class TreeModel : public QAbstractItemModel {
   QModelIndex index(int row, int column, const QModelIndex& parent = {}) const override;
   QModelIndex parent(const QModelIndex& child) const override;
   int rowCount(const QModelIndex& parent = {}) const override;
+  bool hasChildren(const QModelIndex& parent = {}) const override { return rowCount(parent) > 0; }
   int columnCount(const QModelIndex& parent = {}) const override;
   QVariant data(const QModelIndex& index, int role) const override;
   QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
@@ -38,11 +39,12 @@ class TreeModel : public QAbstractItemModel {
  private:
   QModelIndex indexOfNode(int node) const;
   Cell cell(int node, TreeColumn column) const;
-  Cell nameCell(const TreeNode& node) const;
+  Cell nameCell(const TreeNode& node, Severity severity) const;
+  Cell valueCell(const TreeNode& node, TreeColumn column) const;
   Cell shapeCell(const TreeNode& node) const;
 
   std::shared_ptr<const TensorTree> tree_;
-  std::vector<ZeroCount> zeros_;
+  TreeValues values_;
 };
 
 }  // namespace weighbridge::ui

@@ -4,11 +4,20 @@
 #include <QScopedValueRollback>
 #include <QScrollBar>
 
+#include "core/io/staging.h"
+#include "ui/inspect/sparkline_delegate.h"
+#include "ui/inspect/tree_columns.h"
+#include "ui/inspect/tree_csv.h"
+#include "ui/widgets/save_dialog.h"
+#include "ui/widgets/text.h"
+
 namespace weighbridge::ui {
 
 TreePanel::TreePanel(Document& document, ValueScan& scan, SelectionActions& actions)
     : document_(document),
-      filter_(makeFilterField(tr("Filter: text, or a pattern such as *.mlp.*"), "treeFilter", [this] { rebuild(); })),
+      scan_(scan),
+      filter_(makeFilterField(tr("Filter: text, *.mlp.*, dtype:f32, has:nan"), "treeFilter", [this] { rebuild(); })),
+      fold_(makeToggle(tr("Fold repeats"), "foldRepeats", [this](bool) { rebuild(); })),
       model_(new TreeModel(this)),
       view_(new QTreeView),
       noMatch_(new Label) {
@@ -16,16 +25,21 @@ TreePanel::TreePanel(Document& document, ValueScan& scan, SelectionActions& acti
   noMatch_->setAlignment(Qt::AlignCenter);
   noMatch_->hide();
   body()->setContentsMargins(8, 9, 8, 4);
-  body()->addWidget(filter_);
+  fold_->setToolTip(tr("One row for all layers or experts of a kind"));
+  body()->addLayout(makeRow({filter_, fold_, makeViewButton()}, 6));
   body()->addWidget(view_, 1);
   body()->addWidget(noMatch_, 3);
   setFocusProxy(view_);
 
   connect(&document, &Document::shownChanged, this, &TreePanel::rebuild);
-  connect(&document, &Document::selectionChanged, this, &TreePanel::showSelection);
+  connect(&document, &Document::selectionChanged, this, [this] {
+    if (document_.selection() != Selection()) foldedScope_.reset();
+    showSelection();
+  });
   connect(&scan, &ValueScan::advanced, this, &TreePanel::recount);
+  connect(&scan, &ValueScan::findingsChanged, this, &TreePanel::recount);
   connect(&scan, &ValueScan::finished, this, [this] {
-    if (view_->header()->sortIndicatorSection() == static_cast<int>(TreeColumn::Zeros)) rebuild();
+    if (building_.isRunning() || (model_->tree() && model_->tree()->dependsOnValues())) rebuild();
   });
   connect(&actions, &SelectionActions::renameRequested, this, &TreePanel::startRenaming);
   connect(model_, &TreeModel::renamed, this, [this](const Selection& selection, const std::string& name) {
@@ -45,16 +59,12 @@ void TreePanel::setUpView() {
   view_->setAccessibleName(tr("Tensors"));
   view_->setModel(model_);
   view_->setItemDelegate(new CellDelegate(view_));
+  view_->setItemDelegateForColumn(static_cast<int>(TreeColumn::Values), new SparklineDelegate(view_, scan_));
   view_->setUniformRowHeights(true);
   view_->setIndentation(14);
   view_->setEditTriggers(QAbstractItemView::NoEditTriggers);
   view_->setContextMenuPolicy(Qt::CustomContextMenu);
   QHeaderView* header = view_->header();
-  header->setStretchLastSection(false);
-  header->setSectionResizeMode(0, QHeaderView::Stretch);
-  for (int column = 1; const char* widest : {"50257 × 16384", "Q4_K_M", "Params 0", "<0.1% 0"}) {
-    header->resizeSection(column++, fontMetrics().horizontalAdvance(widest) + 12);
-  }
   header->setSectionsClickable(true);
   header->setSortIndicator(0, Qt::AscendingOrder);
   connect(header, &QHeaderView::sortIndicatorChanged, this, [this, header] {
@@ -62,7 +72,7 @@ void TreePanel::setUpView() {
     rebuild();
   });
   connect(view_->selectionModel(), &QItemSelectionModel::currentChanged, this, [this](const QModelIndex& index) {
-    if (index.isValid() && !isSyncing_) document_.select(TensorTree::selectionOf(model_->nodeAt(index)));
+    if (index.isValid() && !isSyncing_) selectRow(index);
   });
   connect(view_, &QTreeView::expanded, this, [this](const QModelIndex& index) {
     if (!isFiltered_) expanded_.emplace(model_->nodeAt(index).path);
@@ -72,15 +82,43 @@ void TreePanel::setUpView() {
   });
 }
 
+QPushButton* TreePanel::makeViewButton() {
+  QPushButton* button = makeMenuButton(tr("View"), "treeView");
+  flat_ = button->menu()->addAction(tr("&Flat List"), this, &TreePanel::rebuild);
+  flat_->setObjectName("flatList");
+  flat_->setCheckable(true);
+  button->menu()->addMenu(tr("&Columns"))->addActions(setUpColumns(view_->header()));
+  button->menu()->addSeparator();
+  button->menu()->addAction(tr("&Save Table as CSV…"), this, &TreePanel::saveAsCsv)->setObjectName("saveCsv");
+  return button;
+}
+
+void TreePanel::selectRow(const QModelIndex& index) {
+  const TreeNode& node = model_->nodeAt(index);
+  const bool isFolded = model_->tree()->isFolded(node);
+  const auto before =
+      std::exchange(foldedScope_, isFolded ? std::optional(SummaryScope{std::string(node.path), true}) : std::nullopt);
+  document_.select(isFolded ? Selection() : TensorTree::selectionOf(node));
+  if (foldedScope_ != before) emit foldedScopeChanged();
+}
+
+void TreePanel::saveAsCsv() {
+  if (!model_->tree()) return;
+  askToSave(this, document_.title(), {{tr("CSV table"), "csv"}},
+            [tree = model_->tree()](const Path& path, const QString& /*extension*/, Progress& progress) {
+              saveSmallFile(path, treeAsCsv(*tree, progress));
+            });
+}
+
 void TreePanel::rebuild() {
-  const TreeOptions options{filter_->text().trimmed().toStdString(),
+  const TreeOptions options{filter_->text().trimmed().toStdString(), flat_->isChecked(), fold_->isChecked(),
                             static_cast<TreeColumn>(view_->header()->sortIndicatorSection()),
                             view_->header()->sortIndicatorOrder() == Qt::DescendingOrder};
   building_.start(
       {},
-      [checkpoint = document_.shown(), options](Progress& progress) {
-        auto tree = std::make_shared<const TensorTree>(checkpoint, options, progress);
-        return std::pair(tree, tree->countZeros());
+      [checkpoint = document_.shown(), options, findings = scan_.findings()](Progress& progress) {
+        auto tree = std::make_shared<const TensorTree>(checkpoint, options, *findings, progress);
+        return std::pair(tree, tree->gatherValues(*findings));
       },
       [this, filtered = !options.filter.empty()](auto built) {
         const QScopedValueRollback syncing(isSyncing_, true);
@@ -88,11 +126,22 @@ void TreePanel::rebuild() {
         const bool isEmpty = built.first->nodes().size() == 1;
         counting_.abandon();
         isFiltered_ = filtered;
+        const TensorTree& tree = *built.first;
+        const QString whyEmpty = !tree.filterProblem().empty() ? displayText(tree.filterProblem())
+                                 : !filtered                   ? tr("There are no tensors.")
+                                 : tree.dependsOnValues() && !scan_.isChecked()
+                                     ? tr("No match among the values read so far.")
+                                     : tr("Nothing matches the filter.");
+        if (!model_->tree() || model_->tree()->options().foldsRepeats != tree.options().foldsRepeats ||
+            model_->tree()->options().isFlat != tree.options().isFlat) {
+          expanded_.clear();
+        }
+        if (foldedScope_ && tree.find({foldedScope_->path}) < 0) {
+          foldedScope_.reset();
+          emit foldedScopeChanged();
+        }
         model_->setTree(std::move(built.first), std::move(built.second));
-        noMatch_->showText(!isEmpty   ? ""
-                           : filtered ? tr("No name matches the filter.")
-                                      : tr("There are no tensors."),
-                           Tone::Muted);
+        noMatch_->showText(isEmpty ? whyEmpty : QString(), Tone::Muted);
         restoreExpansion();
         view_->doItemsLayout();
         view_->verticalScrollBar()->setValue(scrolledTo);
@@ -105,9 +154,9 @@ void TreePanel::recount() {
   recountIsDue_ = counting_.isRunning();
   if (!model_->tree() || recountIsDue_) return;
   counting_.start(
-      {}, [tree = model_->tree()](Progress&) { return tree->countZeros(); },
-      [this](std::vector<ZeroCount> zeros) {
-        model_->setZeros(std::move(zeros));
+      {}, [tree = model_->tree(), findings = scan_.findings()](Progress&) { return tree->gatherValues(*findings); },
+      [this](TreeValues values) {
+        model_->setValues(std::move(values));
         view_->viewport()->update();
         if (recountIsDue_) recount();
       });
@@ -123,8 +172,9 @@ void TreePanel::restoreExpansion() {
     const TreeNode& node = model_->nodeAt(index);
     const int rows = static_cast<int>(node.children.size());
     const std::string_view label = model_->tree()->labelOf(node);
-    const bool isLayer = !label.empty() && std::isdigit(static_cast<unsigned char>(label.front()));
-    const bool fits = rows <= rowsLeft && (isFiltered_ || (isFirst && !isLayer && rows > 2));
+    const bool isLayer = node.isKind || (!label.empty() && std::isdigit(static_cast<unsigned char>(label.front())));
+    const bool fits =
+        rows <= rowsLeft && !node.isKind && (isFiltered_ || (isFirst && !isLayer && (rows > 2 || fold_->isChecked())));
     const bool holdsMost = isFirst && !isLayer && node.totals.tensors * 3 > model_->tree()->nodes()[0].totals.tensors;
     if (i > 0 && !fits && !holdsMost && (isFiltered_ || !expanded_.contains(node.path))) continue;
     rowsLeft -= rows;
@@ -138,7 +188,7 @@ void TreePanel::restoreExpansion() {
 
 void TreePanel::showSelection() {
   const QScopedValueRollback syncing(isSyncing_, true);
-  const QModelIndex index = model_->indexOf(document_.selection());
+  const QModelIndex index = model_->indexOf(foldedScope_ ? Selection{foldedScope_->path} : document_.selection());
   if (index == view_->currentIndex().siblingAtColumn(0)) return;
   view_->setCurrentIndex(index);
   view_->scrollTo(index);

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "ui/document/selection_actions.h"
+#include "ui/inspect/summary_scope.h"
 #include "ui/inspect/tree_model.h"
 #include "ui/inspect/value_scan.h"
 #include "ui/widgets/card.h"
@@ -16,8 +17,17 @@ class TreePanel : public Card {
  public:
   TreePanel(Document& document, ValueScan& scan, SelectionActions& actions);
 
+  /// What the current row stands for, if it is a folded one. The document's selection is then the whole checkpoint.
+  const std::optional<SummaryScope>& foldedScope() const { return foldedScope_; }
+
+ signals:
+  void foldedScopeChanged();
+
  private:
   void setUpView();
+  QPushButton* makeViewButton();
+  void selectRow(const QModelIndex& index);
+  void saveAsCsv();
   void rebuild();
   void recount();
   void restoreExpansion();
@@ -25,12 +35,16 @@ class TreePanel : public Card {
   void startRenaming();
 
   Document& document_;
+  const ValueScan& scan_;
   QLineEdit* filter_;
+  QPushButton* fold_;
+  QAction* flat_ = nullptr;
   TreeModel* model_;
   QTreeView* view_;
   Label* noMatch_;
   /// Group prefixes, so that they outlive a rebuild. Empty until the first tree has been laid out.
   std::set<std::string, std::less<>> expanded_;
+  std::optional<SummaryScope> foldedScope_;
   bool isFiltered_ = false;
   bool isSyncing_ = false;
   bool recountIsDue_ = false;

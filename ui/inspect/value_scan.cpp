@@ -1,5 +1,6 @@
 #include "ui/inspect/value_scan.h"
 
+#include "core/analysis/checks.h"
 #include "core/analysis/statistics.h"
 #include "ui/widgets/text.h"
 
@@ -9,8 +10,22 @@ ValueScan::ValueScan(Document& document, QObject* parent) : QObject(parent), doc
   ticker_.setInterval(200);
   connect(&ticker_, &QTimer::timeout, this, &ValueScan::advanced);
   connect(&document, &Document::shownChanged, this, [this] {
+    outline();
     if (!stopped_) start();
   });
+}
+
+void ValueScan::outline() {
+  setFindings({}, false);
+  outlining_.start(
+      {},
+      [checkpoint = document_.shown()](Progress&) {
+        return std::pair(architectureOf(checkpoint), checkStructure(checkpoint));
+      },
+      [this](std::pair<Architecture, Findings> found) {
+        architecture_ = std::move(found.first);
+        isChecked_ ? emit findingsChanged() : setFindings(std::move(found.second), false);
+      });
 }
 
 void ValueScan::start() {
@@ -30,13 +45,34 @@ void ValueScan::start() {
       },
       [this](const std::string& failure) {
         failure_ = displayText(failure);
+        failure.empty() ? check() : end();
+      },
+      [this](const JobFailure& failure) { fail(failure); });
+}
+
+void ValueScan::check() {
+  ticker_.stop();
+  emit advanced();
+  job_.start(
+      tr("Checking"),
+      [checkpoint = document_.shown()](Progress& progress) { return checkEverything(checkpoint, progress); },
+      [this](Findings findings) {
+        setFindings(std::move(findings), true);
         end();
       },
-      [this](const JobFailure& failure) {
-        stopped_ = failure.stopped;
-        if (!stopped_) failure_ = failure.message;
-        end();
-      });
+      [this](const JobFailure& failure) { fail(failure); });
+}
+
+void ValueScan::setFindings(Findings findings, bool coverValues) {
+  JobCenter::instance().discard(std::exchange(findings_, std::make_shared<const Findings>(std::move(findings))));
+  isChecked_ = coverValues;
+  emit findingsChanged();
+}
+
+void ValueScan::fail(const JobFailure& failure) {
+  stopped_ = failure.stopped;
+  if (!stopped_) failure_ = failure.message;
+  end();
 }
 
 void ValueScan::end() {

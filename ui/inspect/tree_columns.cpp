@@ -1,0 +1,66 @@
+#include "ui/inspect/tree_columns.h"
+
+#include <QSettings>
+
+#include "ui/inspect/tensor_tree.h"
+
+namespace weighbridge::ui {
+namespace {
+
+struct ColumnSetting {
+  const char* key;
+  const char* widest;
+  bool isShownAtFirst;
+};
+
+/// In the order of TreeColumn, after the name.
+constexpr std::array<ColumnSetting, kTreeColumnCount - 1> kColumnSettings{{
+    {"shape", "50257 × 16384", true},
+    {"type", "Q4_K.", true},
+    {"params", "Params", true},
+    {"size", "88.8 MiB", false},
+    {"zeros", "<0.1%", true},
+    {"min", "−0.00888", false},
+    {"max", "−0.00888", false},
+    {"mean", "−0.00888", false},
+    {"std", "0.000888", false},
+    {"l2", "0.00888", false},
+    {"values", "0000000", true},
+}};
+
+}  // namespace
+
+QList<QAction*> setUpColumns(QHeaderView* header) {
+  header->setStretchLastSection(false);
+  header->setContextMenuPolicy(Qt::ActionsContextMenu);
+  for (int column = 1; const ColumnSetting& setting : kColumnSettings) {
+    const QString key = QString("treeColumns/") + setting.key;
+    header->resizeSection(column, header->fontMetrics().horizontalAdvance(setting.widest) + 14);
+    QAction* action = header->addAction(header->model()->headerData(column, Qt::Horizontal).toString());
+    action->setObjectName(QString(setting.key) + "Column");
+    action->setCheckable(true);
+    action->setChecked(QSettings().value(key, setting.isShownAtFirst).toBool());
+    header->setSectionHidden(column, !action->isChecked());
+    QObject::connect(action, &QAction::toggled, header, [header, column, key](bool isShown) {
+      header->setSectionHidden(column, !isShown);
+      QSettings().setValue(key, isShown);
+    });
+    ++column;
+  }
+
+  // The name takes the room that is left, but with many columns the tree scrolls sideways instead of crushing it.
+  const auto fitName = [header] {
+    const int others = header->length() - header->sectionSize(0);
+    header->resizeSection(0, std::max(header->width() - others, 24 * header->fontMetrics().averageCharWidth()));
+  };
+  QObject::connect(header, &QHeaderView::geometriesChanged, header, fitName, Qt::QueuedConnection);
+  QObject::connect(
+      header, &QHeaderView::sectionResized, header,
+      [fitName](int column) {
+        if (column > 0) fitName();
+      },
+      Qt::QueuedConnection);
+  return header->actions();
+}
+
+}  // namespace weighbridge::ui
