@@ -110,6 +110,8 @@ DetailsCard::DetailsCard()
       {{titles_[0], "metadataTab"}, {titles_[1], "configTab"}, {titles_[2], "filesTab"}, {titles_[3], "evidenceTab"}},
       [this](int section) { showSection(section); });
   header->addWidget(search_, 1);
+  // Ctrl+F belongs to the tree.
+  search_->setProperty("filter", false);
   table_->setAccessibleName(tr("Details"));
   table_->horizontalHeader()->hide();
   table_->setColumnWidths({30, 0});

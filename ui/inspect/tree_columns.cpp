@@ -16,10 +16,10 @@ struct ColumnSetting {
 /// In the order of TreeColumn, after the name.
 constexpr std::array<ColumnSetting, kTreeColumnCount - 1> kColumnSettings{{
     {"shape", "50257 × 16384", true},
-    {"type", "Q4_K.", true},
-    {"params", "Params", true},
+    {"type", "Q4_K.0", true},
+    {"params", "Params 0", true},
     {"size", "88.8 MiB", false},
-    {"zeros", "<0.1%", true},
+    {"zeros", "<0.1% .", true},
     {"min", "−0.00888", false},
     {"max", "−0.00888", false},
     {"mean", "−0.00888", false},
