@@ -1,5 +1,5 @@
 #include "core/formats/open.h"
-#include "tests/core/lora_support.h"
+#include "tests/support/lora_fixtures.h"
 #include "tests/support/suite.h"
 
 namespace weighbridge::test {

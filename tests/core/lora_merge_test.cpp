@@ -3,7 +3,7 @@
 #include "core/formats/open.h"
 #include "core/io/values.h"
 #include "core/io/views.h"
-#include "tests/core/lora_support.h"
+#include "tests/support/lora_fixtures.h"
 #include "tests/support/suite.h"
 
 namespace weighbridge::test {
