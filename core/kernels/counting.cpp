@@ -7,32 +7,138 @@
 #include <mutex>
 #include <numeric>
 
-#include "core/kernels/bits.h"
 #include "core/kernels/decode.h"
 
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/kernels/counting.cpp"
+#include <hwy/foreach_target.h>
+
+#include "core/kernels/simd_inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace weighbridge::HWY_NAMESPACE {
+
+/// The codes of a float or a double: its sign, its exponent and seven bits of its mantissa. Subnormal numbers have
+/// few significant bits or none there, so they are scaled up and get codes of their own after the others.
+template <class Number>
+struct CutCodes {
+  using Word = hwy::MakeUnsigned<Number>;
+  static constexpr int kMantissaBits = std::numeric_limits<Number>::digits - 1;
+  static constexpr int kShift = kMantissaBits - 7;
+  static constexpr uint32_t kFirstSubnormal = 1U << (8 * sizeof(Number) - kShift);
+  static constexpr uint32_t kCount = kFirstSubnormal + 2 * ((kMantissaBits + 1) << 7);
+  static constexpr auto kScale = static_cast<Number>(Word{1} << kMantissaBits);
+
+  static uint32_t codeOfSubnormal(Number value) {
+    return kFirstSubnormal + 2 * (std::bit_cast<Word>(std::abs(value) * kScale) >> kShift) + std::signbit(value);
+  }
+
+  static double valueOf(uint32_t code) {
+    if (code < kFirstSubnormal) return std::bit_cast<Number>(Word{code} << kShift);
+    return valueOf((code - kFirstSubnormal) / 2) / (code % 2 == 0 ? kScale : -kScale);
+  }
+
+  static void count(const std::byte* data, int64_t length, uint32_t* table) {
+#pragma GCC unroll 8
+    for (int64_t i = 0; i < length; ++i) ++table[loadAs<Word>(data, i) >> kShift];
+    const auto isSubnormal = [](Word bits) {
+      return static_cast<Word>((bits << 1) - 1) < (Word{2} << kMantissaBits) - 1;
+    };
+    Word subnormals = 0;
+    for (int64_t i = 0; i < length; ++i) subnormals += isSubnormal(loadAs<Word>(data, i));
+    for (int64_t i = 0; subnormals > 0; ++i) {
+      if (!isSubnormal(loadAs<Word>(data, i))) continue;
+      --table[loadAs<Word>(data, i) >> kShift];
+      ++table[codeOfSubnormal(loadAs<Number>(data, i))];
+      --subnormals;
+    }
+  }
+};
+
+void countCutCodes(DType dtype, const std::byte* data, int64_t count, uint32_t* table) {
+  (dtype == DType::F32 ? CutCodes<float>::count : CutCodes<double>::count)(data, count, table);
+}
+
+/// Writes the bin of each value that arithmetic places beyond doubt, and returns how many those are. The values that
+/// lie within rounding of an edge replace the start of `values`, and are counted in `doubtful`.
+int64_t estimateBins(double* values, int64_t count, std::span<const double> edges, int32_t* bins, int64_t& doubtful) {
+  const Doubles doubles;
+  const hn::Rebind<int32_t, Doubles> integers;
+  const auto low = hn::Set(doubles, edges.front());
+  const auto high = hn::Set(doubles, edges.back());
+  const double scale = static_cast<double>(edges.size() - 1) / (edges.back() - edges.front());
+  const double rounding = std::max(-edges.front(), edges.back()) * scale * 0x1p-44;
+  const auto reach = hn::Set(doubles, std::isnormal(scale) ? 0.5 - rounding : 0);
+  int64_t placed = 0;
+  int64_t left = 0;
+  for (int64_t i = 0; i < count; i += hn::Lanes(doubles)) {
+    const auto x = hn::LoadU(doubles, values + i);
+    const auto inside = hn::And(hn::Ge(x, low), hn::Le(x, high));
+    const auto position = hn::Mul(hn::Sub(x, low), hn::Set(doubles, scale));
+    const auto bin = hn::Floor(position);
+    const auto clear = hn::Lt(hn::Abs(hn::Sub(hn::Sub(position, bin), hn::Set(doubles, 0.5))), reach);
+    const auto sure = hn::And(inside, clear);
+    if (hn::AllTrue(doubles, sure)) {
+      hn::StoreU(hn::DemoteTo(integers, bin), integers, bins + placed);
+      placed += hn::Lanes(doubles);
+      continue;
+    }
+    hn::StoreU(hn::DemoteTo(integers, hn::Compress(bin, sure)), integers, bins + placed);
+    placed += hn::CountTrue(doubles, sure);
+    const auto unsure = hn::AndNot(clear, inside);
+    hn::StoreU(hn::Compress(x, unsure), doubles, values + left);
+    left += hn::CountTrue(doubles, unsure);
+  }
+  doubtful = left;
+  return placed;
+}
+
+}  // namespace weighbridge::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
 namespace weighbridge {
 namespace {
 
-/// Leaves a double's sign, its exponent and seven bits of its mantissa.
-constexpr int kDoubleCodeShift = 45;
+HWY_EXPORT(countCutCodes);
+HWY_EXPORT(estimateBins);
+
+constexpr int64_t kDecodedSpan = 2048;
 
 struct CodeBook {
   std::vector<double> values;
   std::vector<uint32_t> order;
 };
 
-/// The dtype whose codes stand for this one's elements. The top half of a float32 is a bfloat16.
+/// The dtype whose codes stand for this one's elements.
 DType codeType(DType dtype) {
-  return codesAreExact(dtype) ? dtype : fitsFloat32(dtype) ? DType::BF16 : DType::F64;
+  if (codesAreExact(dtype)) return dtype;
+  return dtype == DType::F64 || info(dtype).kind == DTypeKind::Complex ? DType::F64 : DType::F32;
+}
+
+template <class Number>
+std::vector<double> valuesOfCutCodes() {
+  using Codes = HWY_NAMESPACE::CutCodes<Number>;
+  std::vector<double> values(Codes::kCount);
+  for (uint32_t code = 0; code < Codes::kCount; ++code) values[code] = Codes::valueOf(code);
+  return values;
+}
+
+template <class Word>
+std::vector<double> valuesOfBitPatterns(DType type) {
+  std::vector<Word> patterns(1U << 8 * sizeof(Word));
+  std::iota(patterns.begin(), patterns.end(), 0);
+  std::vector<double> values(patterns.size());
+  decode(type, reinterpret_cast<const std::byte*>(patterns.data()), std::ssize(patterns), values.data());
+  return values;
 }
 
 CodeBook makeCodeBook(DType type) {
-  const uint32_t size = 1U << (type == DType::F64 ? 64 - kDoubleCodeShift : 8 * info(type).blockBytes);
-  CodeBook book{std::vector<double>(size), std::vector<uint32_t>(size)};
-  for (uint32_t code = 0; code < size; ++code) {
-    const uint64_t bits = type == DType::F64 ? uint64_t{code} << kDoubleCodeShift : code;
-    decode(type, reinterpret_cast<const std::byte*>(&bits), 1, &book.values[code]);
-  }
+  CodeBook book{type == DType::F32           ? valuesOfCutCodes<float>()
+                : type == DType::F64         ? valuesOfCutCodes<double>()
+                : info(type).blockBytes == 1 ? valuesOfBitPatterns<uint8_t>(type)
+                                             : valuesOfBitPatterns<uint16_t>(type)};
+  book.order.resize(book.values.size());
   std::iota(book.order.begin(), book.order.end(), 0);
   const auto nans = std::ranges::stable_partition(book.order, [&](uint32_t c) { return !std::isnan(book.values[c]); });
   std::ranges::stable_sort(book.order.begin(), nans.begin(), {}, [&](uint32_t code) { return book.values[code]; });
@@ -48,22 +154,45 @@ const CodeBook& codeBook(DType dtype) {
   return book;
 }
 
-template <class Word, int Shift>
+template <class Word>
 void countWords(const void* words, int64_t count, uint32_t* table) {
   const auto* data = static_cast<const std::byte*>(words);
 #pragma GCC unroll 8
-  for (int64_t i = 0; i < count; ++i) ++table[loadAs<Word>(data, i) >> Shift];
+  for (int64_t i = 0; i < count; ++i) ++table[loadAs<Word>(data, i)];
+}
+
+/// A counter that is raised again before its last store has finished stalls, and bytes have few codes to spread over.
+void countBytes(const std::byte* data, int64_t count, uint32_t* table) {
+  constexpr int kTables = 8;
+  constexpr int kCodes = 256;
+  // The padding keeps the counters of one code from lying a whole page apart.
+  std::array<std::array<uint32_t, kCodes + 16>, kTables> tables{};
+  int64_t done = 0;
+  for (; done + kTables <= count; done += kTables) {
+    for (int i = 0; i < kTables; ++i) ++tables[i][loadAs<uint8_t>(data, done + i)];
+  }
+  countWords<uint8_t>(data + done, count - done, table);
+  for (const auto& partial : tables) std::transform(table, table + kCodes, partial.begin(), table, std::plus());
 }
 
 template <class Number, class Visit>
 void forEachDecodedSpan(DType dtype, const std::byte* data, int64_t count, const Visit& visit) {
-  constexpr int64_t kSpan = 2048;
-  std::array<Number, kSpan> values;
-  for (int64_t first = 0; first < count; first += kSpan) {
-    const int64_t length = std::min(kSpan, count - first);
+  alignas(64) std::array<Number, kDecodedSpan> values;
+  for (int64_t first = 0; first < count; first += kDecodedSpan) {
+    const int64_t length = std::min(kDecodedSpan, count - first);
     decode(dtype, data + bytesOf(dtype, first), length, values.data());
     visit(values.data(), length);
   }
+}
+
+/// `value` lies between the first edge and the last.
+int64_t binByEdges(double value, std::span<const double> edges) {
+  const int64_t last = std::ssize(edges) - 2;
+  const double share = (value / 2 - edges.front() / 2) / (edges.back() / 2 - edges.front() / 2);
+  int64_t bin = share < 1 ? static_cast<int64_t>(share * static_cast<double>(last + 1)) : last;
+  while (value < edges[bin]) --bin;
+  while (bin < last && value >= edges[bin + 1]) ++bin;
+  return bin;
 }
 
 }  // namespace
@@ -81,36 +210,30 @@ const std::vector<uint32_t>& codesInValueOrder(DType dtype) {
 }
 
 void countCodes(DType dtype, const std::byte* data, int64_t count, uint32_t* table) {
+  const DType type = codeType(dtype);
+  const auto countCut = [&](const void* numbers, int64_t length) {
+    HWY_DYNAMIC_DISPATCH(countCutCodes)(type, static_cast<const std::byte*>(numbers), length, table);
+  };
   if (codesAreExact(dtype)) {
-    (info(dtype).blockBytes == 1 ? countWords<uint8_t, 0> : countWords<uint16_t, 0>)(data, count, table);
-  } else if (dtype == DType::F32) {
-    countWords<uint32_t, 16>(data, count, table);
-  } else if (fitsFloat32(dtype)) {
-    forEachDecodedSpan<float>(dtype, data, count, [&](const float* values, int64_t length) {
-      countWords<uint32_t, 16>(values, length, table);
-    });
+    info(dtype).blockBytes == 1 ? countBytes(data, count, table) : countWords<uint16_t>(data, count, table);
+  } else if (dtype == type) {
+    countCut(data, count);
+  } else if (type == DType::F32) {
+    forEachDecodedSpan<float>(dtype, data, count, countCut);
   } else {
-    forEachDecodedSpan<double>(dtype, data, count, [&](const double* values, int64_t length) {
-      countWords<uint64_t, kDoubleCodeShift>(values, length, table);
-    });
+    forEachDecodedSpan<double>(dtype, data, count, countCut);
   }
 }
 
 void countBins(DType dtype, const std::byte* data, int64_t count, std::span<const double> edges, uint32_t* table) {
-  const int64_t last = std::ssize(edges) - 2;
-  const double low = edges.front();
-  const double high = edges.back();
-  const double scale = static_cast<double>(last + 1) / (high - low);
-  const bool canEstimate = std::isnormal(scale);
-  forEachDecodedSpan<double>(dtype, data, count, [&](const double* values, int64_t length) {
-    for (const double value : std::span(values, length)) {
-      if (!(value >= low && value <= high)) continue;  // NOLINT(readability-simplify-boolean-expr): NaN fails both
-      int64_t bin = canEstimate ? std::min(last, static_cast<int64_t>((value - low) * scale)) : 0;
-      // Rounding can put the estimate beside the bin that the edges give.
-      while (value < edges[bin]) --bin;
-      while (value >= edges[bin + 1] && bin < last) ++bin;
-      ++table[bin];
-    }
+  alignas(64) std::array<int32_t, kDecodedSpan> bins;
+  forEachDecodedSpan<double>(dtype, data, count, [&](double* values, int64_t length) {
+    const int64_t padded = roundUpToVectorStep(length);
+    std::fill(values + length, values + padded, std::numeric_limits<double>::quiet_NaN());
+    int64_t doubtful = 0;
+    const int64_t placed = HWY_DYNAMIC_DISPATCH(estimateBins)(values, padded, edges, bins.data(), doubtful);
+    countWords<int32_t>(bins.data(), placed, table);
+    for (const double value : std::span(values, doubtful)) ++table[binByEdges(value, edges)];
   });
 }
 
@@ -119,3 +242,4 @@ void addCounts(const uint32_t* table, std::span<int64_t> totals) {
 }
 
 }  // namespace weighbridge
+#endif
