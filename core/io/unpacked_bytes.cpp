@@ -125,6 +125,7 @@ class UnpackedBytes : public BytesView {
   }
 
   void verify(Progress& progress) const override {
+    inner->verify(progress);
     for (int64_t end = 0; end < size_ && !verified_;) {
       progress.throwIfStopped();
       end = std::min(size_, end + kUnpackStep);

@@ -77,15 +77,15 @@ class Flattener {
   void visitObject(const Object& object) {
     const std::string_view maker = globalOf(object.callable);
     const Value& attributes = attributesOf(object);
-    spend(std::ssize(pairsOf(attributes)));
+    spend(std::ssize(pairsOf(attributes)) + std::ssize(pairsOf(object.contents)));
     if (as<Dict>(valueAt(attributes, "_parameters")) && !isNone(valueAt(attributes, "_modules"))) {
       return visitModule(attributes);
     }
     if (maker.starts_with("__torch__.")) return visitScriptModule(maker, object.state);
     const size_t listed = draft_.entries.size() + draft_.metadata.size();
     if (!isNone(object.contents)) visit(object.contents);
-    // Subclasses of dict often keep each item as an attribute too.
-    if (!isNone(object.state) && pairsOf(object.contents).empty()) visit(attributes);
+    if (!isNone(object.state))
+      pairsOf(object.contents).empty() ? visit(attributes) : visitBesideItems(attributes, object.contents);
     if (&attributes != &object.state && !isNone(itemAt(object.state, 1))) visit(itemAt(object.state, 1));
     const std::optional<Json> arguments = as<List>(object.arguments) ? plainOf(object.arguments, 0) : Json::array();
     if (!arguments) visit(object.arguments);
@@ -93,6 +93,15 @@ class Flattener {
     const std::string shown = abbreviate(arguments.value_or(Json::array()));
     addMetadata(fmt::format("{}({})", maker.empty() ? "object" : maker,
                             shown.starts_with('[') && shown.ends_with(']') ? shown.substr(1, shown.size() - 2) : "…"));
+  }
+
+  /// Subclasses of dict often keep each item as an attribute too.
+  void visitBesideItems(const Value& attributes, const Value& items) {
+    std::set<std::string_view> keys;
+    for (const auto& [key, item] : pairsOf(items)) keys.insert(wordOf(key));
+    for (const auto& [key, attribute] : pairsOf(attributes)) {
+      if (!keys.contains(wordOf(key))) visitMember(keyText(key), attribute);
+    }
   }
 
   void visitModule(const Value& attributes) {

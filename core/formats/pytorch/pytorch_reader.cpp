@@ -33,8 +33,8 @@ void reportForeignCode(const pickle::Pickle& pickle, Findings& findings) {
   }
   if (foreign.empty()) return;
   const auto isDangerous = [](const std::string& name) { return RE2::FullMatch(name, kDangerous); };
-  std::ranges::stable_partition(foreign, isDangerous);
-  const bool warns = isDangerous(foreign.front());
+  const bool warns = std::ranges::any_of(foreign, isDangerous);
+  if (warns) std::erase_if(foreign, std::not_fn(isDangerous));
   findings.push_back({warns ? Severity::Warning : Severity::Note, "foreign_code",
                       fmt::format("Loading this file in Python would import and call {}{}. Nothing was run here, and "
                                   "an export holds no such code.",

@@ -1,7 +1,7 @@
 """Writes this folder's files with the formats' reference libraries, and expected.json with what those libraries read.
 
 Usage: python make_fixtures.py PATH/TO/libggml-base.so
-Needs torch, numpy, mlx and gguf. llama-gguf-split must be in bin/ beside the library's folder.
+Needs torch, numpy, mlx, safetensors and gguf. llama-gguf-split must be in bin/ beside the library's folder.
 """
 
 import argparse
@@ -20,6 +20,7 @@ from pathlib import Path
 import gguf
 import mlx.core as mx
 import numpy as np
+import safetensors.numpy
 import torch
 
 # The id, the elements and bytes of a block, and where its 16-bit scales are.
@@ -71,14 +72,18 @@ def torch_state_dicts():
         negated=wave.clone().conj().imag, half=torch.randn(5).bfloat16(), é=torch.nn.Parameter(torch.randn(2)),
     )  # fmt: skip
     for protocol in range(1, 6):
-        torch.save(views, f"views-{protocol}.pt", pickle_protocol=protocol, _use_new_zipfile_serialization=protocol != 1)
+        torch.save(
+            views, f"views-{protocol}.pt", pickle_protocol=protocol, _use_new_zipfile_serialization=protocol != 1
+        )
         expect(f"views-{protocol}.pt", views)
     torch.save(views, "views-legacy.pt", _use_new_zipfile_serialization=False)
     rezip("views-2.pt", "views-deflated.pt")
     expect("views-legacy.pt", views)
     expect("views-deflated.pt", views)
 
-    names = "bool uint8 int8 int16 uint16 int32 uint32 int64 uint64 float16 bfloat16 float32 float64 complex64 complex128"
+    names = (
+        "bool uint8 int8 int16 uint16 int32 uint32 int64 uint64 float16 bfloat16 float32 float64 complex64 complex128"
+    )
     names += " float8_e4m3fn float8_e5m2 float8_e4m3fnuz float8_e5m2fnuz float8_e8m0fnu"
     typed = {name: torch.arange(6.0).view(2, 3).to(getattr(torch, name)) for name in names.split()}
     torch.save(typed, "dtypes.pt")
@@ -119,11 +124,26 @@ def torch_objects():
     loop = [weight + 1]
     loop.append(loop)
     training = {
-        "state_dict": {"w": weight}, "optimizer": {"state": {0: {"exp_avg": weight * 2}}, "param_groups": [{"betas": (0.9, 0.99)}]},
-        "arrays": arrays, "point": Point(weight * 3, 5), "loop": loop, "args": argparse.Namespace(lr=0.25, name="run"),
-        "epoch": 7, "seed": 2**64 - 1, "offset": -(2**40), "best": np.float32(0.5), "device": torch.device("cpu"), "hook": Shell(),
-    }  # fmt: skip
-    tensors = {"state_dict.w": weight, "optimizer.state.0.exp_avg": weight * 2, "point.0": weight * 3, "loop.0": loop[0]}
+        "state_dict": {"w": weight},
+        "optimizer": {"state": {0: {"exp_avg": weight * 2}}, "param_groups": [{"betas": (0.9, 0.99)}]},
+        "arrays": arrays,
+        "point": Point(weight * 3, 5),
+        "loop": loop,
+        "args": argparse.Namespace(lr=0.25, name="run"),
+        "epoch": 7,
+        "seed": 2**64 - 1,
+        "offset": -(2**40),
+        "best": np.float32(0.5),
+        "device": torch.device("cpu"),
+        "hook": Shell(),
+    }
+    tensors = {
+        "state_dict.w": weight,
+        "optimizer.state.0.exp_avg": weight * 2,
+        "point.0": weight * 3,
+        "loop.0": loop[0],
+    }
+    Path("objects.pkl").write_bytes(pickle.dumps(training | {"model": model, "sparse": weight.to_sparse()}, protocol=4))
     for protocol in (2, 5):
         torch.save(training, f"training-{protocol}.ckpt", pickle_protocol=protocol)
         expect(f"training-{protocol}.ckpt", tensors | {f"arrays.{name}": array for name, array in arrays.items()})
@@ -131,17 +151,29 @@ def torch_objects():
     torch.distributed.init_process_group("gloo", store=torch.distributed.HashStore(), rank=0, world_size=1)
     from torch.distributed.tensor import DeviceMesh, Shard, distribute_tensor
 
-    torch.save({
-        "dense": weight, "coo": weight.to_sparse(), "csr": weight.to_sparse_csr(), "meta": torch.empty(2, 2, device="meta"),
-        "quantized": torch.quantize_per_tensor(weight, 0.1, 0, torch.qint8), "vast": torch.ones(1).expand(1 << 20, 1 << 18),
-        "piece": distribute_tensor(weight, DeviceMesh("cpu", [0]), [Shard(0)]),
-    }, "undecodable.pt")  # fmt: skip
+    torch.save(
+        {
+            "dense": weight,
+            "coo": weight.to_sparse(),
+            "csr": weight.to_sparse_csr(),
+            "meta": torch.empty(2, 2, device="meta"),
+            "quantized": torch.quantize_per_tensor(weight, 0.1, 0, torch.qint8),
+            "vast": torch.ones(1).expand(1 << 20, 1 << 18),
+            "piece": distribute_tensor(weight, DeviceMesh("cpu", [0]), [Shard(0)]),
+        },
+        "undecodable.pt",
+    )
     torch.distributed.destroy_process_group()
 
 
 def numpy_files():
-    arrays = {"c": random.random((3, 4)).astype("f4"), "fortran": np.asfortranarray(random.random((2, 3, 4))),
-              "big": (np.arange(4) * (1 + 2j)).astype(">c8"), "flag": np.array(True), "a/b": np.zeros((0, 2), "i1")}  # fmt: skip
+    arrays = {
+        "c": random.random((3, 4)).astype("f4"),
+        "fortran": np.asfortranarray(random.random((2, 3, 4))),
+        "big": (np.arange(4) * (1 + 2j)).astype(">c8"),
+        "flag": np.array(True),
+        "a/b": np.zeros((0, 2), "i1"),
+    }
     config = np.array([json.dumps({"d_model": 4, "name": "é語🙂"}, ensure_ascii=False)])
     for name, save in (("stored.npz", np.savez), ("deflated.npz", np.savez_compressed)):
         save(name, config=config, **arrays)
@@ -154,6 +186,25 @@ def numpy_files():
     np.savez("objects.npz", w=arrays["c"], hook=np.array([Shell()]), record=np.zeros(1, "i4,f4"), labels=["a", "bc"])
     mx.savez("weights.mlx.npz", w=mx.array([1.5, -2.0], mx.bfloat16))
     expect("weights.mlx.npz", {"w": torch.tensor([1.5, -2.0]).bfloat16()})
+
+
+def table_files():
+    arrays = {"n": np.arange(3), "flag": np.array([True, False]), "w": random.random((2, 3)).astype("f4")}
+    safetensors.numpy.save_file(arrays, "arrays.safetensors", {"note": "kept"})
+    expect("arrays.safetensors", arrays)
+
+    # NPYTENS has no library, so this follows its description.
+    arrays["big"] = np.arange(4, dtype=">f4")
+    header, data = {"__metadata__": {"step": 3, "nested": {"a": [1, None]}}}, b""
+    for name, array in arrays.items():
+        offsets = [len(data), len(data) + array.nbytes]
+        header[name] = dict(
+            dtype=str(array.dtype), shape=array.shape, data_offsets=offsets, sha256=digest(array.tobytes())
+        )
+        data += array.tobytes()
+    text = json.dumps(header).encode()
+    Path("arrays.npytens").write_bytes(b"NPYTENS\0" + len(text).to_bytes(8, "little") + text + data)
+    expect("arrays.npytens", arrays)
 
 
 def write_gguf(name, add, **options):
@@ -184,7 +235,11 @@ def gguf_blocks(ggml):
 
 
 def gguf_files(splitter):
-    tensors = {"a": random.random((2, 3)).astype("f4"), "b": np.arange(5, dtype="f2"), "c": np.arange(4).reshape(1, 2, 2)}
+    tensors = {
+        "a": random.random((2, 3)).astype("f4"),
+        "b": np.arange(5, dtype="f2"),
+        "c": np.arange(4).reshape(2, 1, 2),
+    }
 
     def add_tensors(writer):
         writer.add_block_count(2)
@@ -218,6 +273,7 @@ if __name__ == "__main__":
     torch_state_dicts()
     torch_objects()
     numpy_files()
+    table_files()
     gguf_blocks(ctypes.CDLL(library))
     gguf_files(library.parent.parent / "bin/llama-gguf-split")
     lines = [f" {json.dumps(file)}: {json.dumps(tensors)}" for file, tensors in expected.items()]
