@@ -103,6 +103,7 @@ class Matcher {
         result.matches.push_back({i, fit.reference.indexOf(wanted), true, false});
     }
     reopenRenumberedLayers();
+    areRelated_ = shareWeights(fit);
   }
 
   void matchFamilies(bool oneByOne) {
@@ -133,6 +134,23 @@ class Matcher {
     std::ranges::sort(key);
     key.push_back(std::ssize(family.entries));
     return key;
+  }
+
+  /// Whether one was trained from the other, going by a few matrices that fit.
+  bool shareWeights(const Fit& fit) {
+    constexpr int kWitnesses = 3;
+    for (int i = 0, asked = 0; i < std::ssize(fit.statuses) && asked < kWitnesses; ++i) {
+      if (fit.statuses[i] != FitStatus::Fits || ours_.tensorAt(i).rank() != 2) continue;
+      const int wanted = fit.reference.indexOf(*fit.reference.find(fit.checkpoint.entries()[i].name));
+      if (ours_.glimpseOf(i).resemblance(theirs_.glimpseOf(wanted), false) > 0) return true;
+      ++asked;
+    }
+    return false;
+  }
+
+  /// Between related checkpoints, a tensor with other values and another name is another tensor: a new head, say.
+  bool isStranger(const Family& ours, double byName) {
+    return areRelated_ && byName <= NameMeaning::kSameEnding && ours_.glimpseOf(ours.entries.begin()->second).isTelling();
   }
 
   /// Layers counted from 1 fit by name, all but one, and all in the wrong place.
@@ -176,7 +194,7 @@ class Matcher {
         const auto byName = meaning.likeness(wanted[j]);
         const bool otherLayer = ours[i].entries.size() == 1 && !sameLayers(ours[i], theirs[j]) &&
                                 std::min(ours[i].entries.begin()->first, theirs[j].entries.begin()->first) >= 0;
-        if (byValues < 0 || (byValues == 0 && (!byName || otherLayer))) continue;
+        if (byValues < 0 || (byValues == 0 && (!byName || otherLayer || isStranger(ours[i], *byName)))) continue;
         // Values outweigh names, but not by their last digits; and a shape that fits as it is breaks a tie.
         const double score = 100 * std::round(10 * byValues) + byName.value_or(0) + (straight >= 0 ? 0.25 : 0);
         candidates.push_back({i, j, score, turned > straight, byValues > 0});
@@ -253,6 +271,7 @@ class Matcher {
   Side ours_;
   Side theirs_;
   Progress& progress_;
+  bool areRelated_ = false;
 };
 
 }  // namespace

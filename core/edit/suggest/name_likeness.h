@@ -10,6 +10,9 @@ namespace weighbridge {
 /// What a name says about its tensor, in words that do not depend on who named it.
 class NameMeaning {
  public:
+  /// The likeness of two names that only both end in ".weight".
+  static constexpr double kSameEnding = 1.5;
+
   explicit NameMeaning(std::string_view name);
 
   /// Grows with what the two have in common, and never with their length, so that without evidence there is a tie.
