@@ -80,6 +80,26 @@ std::vector<std::string> patternsFor(const Checkpoint& checkpoint, const std::ve
   return patterns;
 }
 
+std::vector<std::string> completionsOf(const std::string& typed, const Checkpoint& checkpoint) {
+  constexpr size_t kMostCompletions = 40;
+  const bool isUnfinished = typed.ends_with('\\') || std::ranges::count(typed, '{') != std::ranges::count(typed, '}');
+  if (typed.starts_with("re:") || typed.ends_with('*') || isUnfinished) return {};
+  const Pattern start(typed + "*");
+  const std::string nextWildcard = typed + numberWildcard(std::ranges::count(typed, '{')) + ".";
+  std::vector<std::string> found;
+  for (const int index : checkpoint.naturalOrder()) {
+    const auto captures = start.captures(checkpoint.entries()[index].name);
+    if (!captures || captures->back().empty()) continue;
+    const std::string_view rest = captures->back();
+    const size_t dot = rest.find('.');
+    const std::string completion = typed + Pattern::escape(rest.substr(0, dot)) + (dot == rest.npos ? "" : ".");
+    if (found.empty() && typed.ends_with('.') && dot != rest.npos && isNumber(rest.substr(0, dot))) found.push_back(nextWildcard);
+    if (std::ranges::count(found, completion) == 0) found.push_back(completion);
+    if (found.size() >= kMostCompletions) break;
+  }
+  return found;
+}
+
 Json matchField(const std::vector<std::string>& patterns) {
   return patterns.size() == 1 ? Json(patterns.front()) : Json(patterns);
 }

@@ -17,6 +17,9 @@ std::string numberWildcard(size_t position);
 /// A few patterns that together match exactly these entries.
 std::vector<std::string> patternsFor(const Checkpoint& checkpoint, const std::vector<int>& entries);
 
+/// The ways in which a half-typed pattern can go on, up to the next dot, among the checkpoint's names.
+std::vector<std::string> completionsOf(const std::string& typed, const Checkpoint& checkpoint);
+
 /// A `match` field: the one pattern, or else the list.
 Json matchField(const std::vector<std::string>& patterns);
 

@@ -130,10 +130,6 @@ void RoundingLoss::merge(const RoundingLoss& other) {
   squares += other.squares;
 }
 
-bool isRounded(const Tensor& tensor) {
-  return dynamic_cast<const RoundedTensor*>(&tensor) != nullptr;
-}
-
 RoundingLoss roundingLoss(const Tensor& rounded, Progress& progress) {
   const Tensor& source = *dynamic_cast<const RoundedTensor&>(rounded).source;
   const DType dtype = rounded.dtype();

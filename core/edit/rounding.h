@@ -32,9 +32,7 @@ struct RoundingLoss {
   void merge(const RoundingLoss& other);
 };
 
-/// Whether the tensor itself was made by `castTo` or `roundedResult`.
-bool isRounded(const Tensor& tensor);
-/// For a tensor that `isRounded`. Advances by its bytes; the result is remembered on the tensor it rounds.
+/// For a tensor that `castTo` made. Advances by its bytes; the result is remembered on the tensor it rounds.
 RoundingLoss roundingLoss(const Tensor& rounded, Progress& progress);
 
 /// Throws whatever an export of these values would: an overflow, or a failed checksum.

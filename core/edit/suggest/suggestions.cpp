@@ -18,13 +18,18 @@ class Adviser {
   Adviser(const Checkpoint& checkpoint, Checkpoint reference, Progress& progress)
       : current_(checkpoint), reference_(std::move(reference)), progress_(progress) {}
 
+  const Advice& unwrap() {
+    if (unwrapPreset().suits(current_) && !unwrapPreset().suits(reference_)) {
+      tryTo("Unwrap this training checkpoint: keep only the weights, under their own names.",
+            [](Expansion& steps) { unwrapPreset().expand(steps, ""); });
+    }
+    return advice_;
+  }
+
   Advice advise() {
     const bool fromGguf = hasGgufLayout(current_);
     const bool toGguf = hasGgufLayout(reference_);
-    if (unwrapPreset().suits(current_) && !unwrapPreset().suits(reference_)) {
-      tryTo("Unwrap: keep only the model's weights, under their own names.",
-            [](Expansion& steps) { unwrapPreset().expand(steps, ""); });
-    }
+    unwrap();
     if (fromGguf && !toGguf) {
       suggest("Undo GGUF's order of the rows in 'attn_q' and 'attn_k'.",
               [&](Expansion& steps) { addGgufRowOrder(steps, current_, true); });
@@ -249,6 +254,10 @@ Recipe Advice::recipe() const {
   Recipe all;
   for (const Suggestion& suggestion : suggestions) std::ranges::copy(suggestion.steps, std::back_inserter(all));
   return all;
+}
+
+Advice suggestUnwrapping(const Checkpoint& checkpoint, Progress& progress) {
+  return Adviser(checkpoint, Checkpoint(), progress).unwrap();
 }
 
 Advice suggestFit(const Checkpoint& checkpoint, const Checkpoint& reference, Progress& progress) {

@@ -24,6 +24,9 @@ struct Advice {
 /// that cannot be undone.
 Advice suggestFit(const Checkpoint& checkpoint, const Checkpoint& reference, Progress& progress);
 
+/// The part of that advice which needs no reference.
+Advice suggestUnwrapping(const Checkpoint& checkpoint, Progress& progress);
+
 /// Offers to tie matrices that are equal, and a head that has drifted a little from its embedding.
 std::vector<Suggestion> offerTies(const Checkpoint& checkpoint, Progress& progress);
 
