@@ -30,26 +30,31 @@ ExitCode runConvert(const Invocation& invocation, Progress& progress) {
   // Before the export, which may replace the files that the audit reads.
   const LoraReport lora(checkpoint, invocation, progress);
   const Findings findings = lora.withAdvice(plan.findings);
-  dryRun ? settleValues(checkpoint, progress) : runExport(plan, progress);
+  const auto verify = [&](const Path& staged) {
+    if (invocation.has("--verify")) verifyWritten(checkpoint, staged, progress);
+  };
+  dryRun ? settleValues(checkpoint, progress) : runExport(plan, progress, verify);
 
   std::vector<std::string> outputs;
   for (const Path& path : plan.outputs()) outputs.push_back(path.string());
   std::vector<std::string> dropped;
   std::ranges::transform(checkpoint.parts().dropped, std::back_inserter(dropped), &DroppedEntry::name);
+  const Accounting accounting(source, checkpoint);
   if (invocation.has("--json")) {
     JsonReport report;
     report.add("written", dryRun ? Json::array() : Json(outputs));
     if (dryRun) report.add("would_write", outputs);
     report.add("dropped", dropped);
+    report.add("accounting", {{"opened", accounting.opened}, {"added", accounting.added}, {"written", accounting.written}, {"tied", accounting.tied}, {"merged", accounting.merged}, {"dropped", accounting.dropped}});
     report.add("findings", findingsToJson(findings));
     lora.addTo(report);
     report.finish();
   } else {
     printLine(fmt::format("{} {}:", dryRun ? "Would write" : "Wrote", describeTotals(plan.totals)));
     for (const std::string& path : outputs) printLine("  " + path);
-    const Accounting accounting(source, checkpoint);
     printLine(accounting.headline() + ".");
     for (const std::string& line : accounting.drops()) printLine(line);
+    if (invocation.has("--verify") && !dryRun) printLine("Verified: every byte was read back and matches.");
     lora.print();
     printFindings(findings);
   }
@@ -65,7 +70,8 @@ const Command& convertCommand() {
                                  {"OUT", "", "A file, whose extension picks the format, or a Hugging Face folder"},
                                  {"--force", "", "Replace an existing OUT once the new one is complete"},
                                  {"--dry-run", "", "Say what would be written, and write nothing"},
-                                 {"--ties", "once|copy", "Store a tied tensor once (default), or a copy for each name"},
+                                 {"--verify", "", "Read the output back and compare every byte, before it is put in place"},
+{"--ties", "once|copy", "Store a tied tensor once (default), or a copy for each name"},
                                  {"--max-shard-size", "SIZE", "The largest shard of a folder (default 5GB)"}},
                                 runConvert};
   return kCommand;

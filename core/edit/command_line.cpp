@@ -41,7 +41,14 @@ std::optional<std::pair<std::string, std::string>> shortOptionFor(const Step& st
 
 }  // namespace
 
-std::string conversionCommand(const Path& source, const Recipe& recipe, const ExportOptions& options) {
+std::string byteSizeText(int64_t bytes) {
+  for (const std::string unit : {"GB", "GiB", "MB", "MiB", "KB"}) {
+    if (const int64_t size = parseByteSize("1" + unit); bytes % size == 0) return std::to_string(bytes / size) + unit;
+  }
+  return std::to_string(bytes);
+}
+
+std::string conversionCommand(const Path& source, const Recipe& recipe, const ExportOptions& options, bool verify) {
   const auto wholePath = [](const Path& path) { return std::filesystem::absolute(path); };
   std::vector<std::string> words{"weighbridge-cli", "convert", wholePath(source), wholePath(options.target)};
   for (const Step& step : withPathsChanged(recipe, wholePath)) {
@@ -55,7 +62,8 @@ std::string conversionCommand(const Path& source, const Recipe& recipe, const Ex
     }
   }
   if (options.ties == TieMode::Copy) words.insert(words.end(), {"--ties", "copy"});
-  if (options.maxShardBytes) words.insert(words.end(), {"--max-shard-size", std::to_string(*options.maxShardBytes)});
+  if (options.maxShardBytes.value_or(kDefaultShardBytes) != kDefaultShardBytes) words.insert(words.end(), {"--max-shard-size", byteSizeText(*options.maxShardBytes)});
+  if (verify) words.emplace_back("--verify");
   if (options.replace) words.emplace_back("--force");
   std::ranges::transform(words, words.begin(), shellWord);
   return fmt::to_string(fmt::join(words, " "));
