@@ -45,7 +45,12 @@ ExitCode runConvert(const Invocation& invocation, Progress& progress) {
     report.add("written", dryRun ? Json::array() : Json(outputs));
     if (dryRun) report.add("would_write", outputs);
     report.add("dropped", dropped);
-    report.add("accounting", {{"opened", accounting.opened}, {"added", accounting.added}, {"written", accounting.written}, {"tied", accounting.tied}, {"merged", accounting.merged}, {"dropped", accounting.dropped}});
+    report.add("accounting", {{"opened", accounting.opened},
+                              {"added", accounting.added},
+                              {"written", accounting.written},
+                              {"tied", accounting.tied},
+                              {"merged", accounting.merged},
+                              {"dropped", accounting.dropped}});
     report.add("findings", findingsToJson(findings));
     lora.addTo(report);
     report.finish();
@@ -64,16 +69,17 @@ ExitCode runConvert(const Invocation& invocation, Progress& progress) {
 }  // namespace
 
 const Command& convertCommand() {
-  static const Command kCommand{"convert",
-                                "Write the edited checkpoint, all or nothing",
-                                {{"IN", "", "A weight file, a shard index or a model folder"},
-                                 {"OUT", "", "A file, whose extension picks the format, or a Hugging Face folder"},
-                                 {"--force", "", "Replace an existing OUT once the new one is complete"},
-                                 {"--dry-run", "", "Say what would be written, and write nothing"},
-                                 {"--verify", "", "Read the output back and compare every byte, before it is put in place"},
-{"--ties", "once|copy", "Store a tied tensor once (default), or a copy for each name"},
-                                 {"--max-shard-size", "SIZE", "The largest shard of a folder (default 5GB)"}},
-                                runConvert};
+  static const Command kCommand{
+      "convert",
+      "Write the edited checkpoint, all or nothing",
+      {{"IN", "", "A weight file, a shard index or a model folder"},
+       {"OUT", "", "A file, whose extension picks the format, or a Hugging Face folder"},
+       {"--force", "", "Replace an existing OUT once the new one is complete"},
+       {"--dry-run", "", "Say what would be written, and write nothing"},
+       {"--verify", "", "Read the output back and compare every byte, before it is put in place"},
+       {"--ties", "once|copy", "Store a tied tensor once (default), or a copy for each name"},
+       {"--max-shard-size", "SIZE", "The largest shard of a folder (default 5GB)"}},
+      runConvert};
   return kCommand;
 }
 

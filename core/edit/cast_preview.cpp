@@ -33,9 +33,10 @@ std::vector<CastEntry> castEntriesOf(const Evaluation& evaluation) {
 }  // namespace
 
 std::string CastPreview::OfStep::describe() const {
-  std::string text = loss.overflows == 0 ? "No overflow"
-                                         : fmt::format("{} {}, first in {}", counted(loss.overflows, "value"),
-                                                       stopsExport ? "out of range" : "clamped", inQuotes(firstOverflowing));
+  std::string text = loss.overflows == 0
+                         ? "No overflow"
+                         : fmt::format("{} {}, first in {}", counted(loss.overflows, "value"),
+                                       stopsExport ? "out of range" : "clamped", inQuotes(firstOverflowing));
   if (stopsExport) return text + ". Choose a wider type, or to clamp or skip.";
   if (loss.flushed > 0) text += ", " + counted(loss.flushed, "value flushes", "values flush") + " to zero";
   return text + (loss.squaredError == 0 ? ", exact" : ", error " + formatChange(loss.relativeError()));

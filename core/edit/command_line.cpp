@@ -62,7 +62,8 @@ std::string conversionCommand(const Path& source, const Recipe& recipe, const Ex
     }
   }
   if (options.ties == TieMode::Copy) words.insert(words.end(), {"--ties", "copy"});
-  if (options.maxShardBytes.value_or(kDefaultShardBytes) != kDefaultShardBytes) words.insert(words.end(), {"--max-shard-size", byteSizeText(*options.maxShardBytes)});
+  if (options.maxShardBytes.value_or(kDefaultShardBytes) != kDefaultShardBytes)
+    words.insert(words.end(), {"--max-shard-size", byteSizeText(*options.maxShardBytes)});
   if (verify) words.emplace_back("--verify");
   if (options.replace) words.emplace_back("--force");
   std::ranges::transform(words, words.begin(), shellWord);

@@ -126,6 +126,7 @@ void Edit::drop(int entry) {
 }
 
 void Edit::report(Severity severity, std::string code, std::string_view message, std::string tensor) {
+  if (severity == Severity::Warning) warnings.emplace_back(message);
   draft.findings.push_back({severity, std::move(code), aboutStep(position_, step, message), std::move(tensor)});
 }
 

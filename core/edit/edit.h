@@ -71,6 +71,8 @@ class Edit {
   int64_t matched = 0;
   /// What the step found out, for its card: "Values are equal; saves 125 MiB".
   std::string note;
+  /// The warnings that it has reported, without the step's name.
+  std::vector<std::string> warnings;
 
  private:
   void refuseCollisions() const;

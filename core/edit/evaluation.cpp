@@ -15,7 +15,9 @@ StepOutcome applyStep(const Checkpoint& input, const Step& step, int position, P
     outcome.matched = edit.matched;
     outcome.result = edit.finish();
     outcome.note = std::move(edit.note);
+    outcome.warnings = std::move(edit.warnings);
   } catch (const NothingMatched& error) {
+    outcome.matchesNothing = true;
     if (fieldOf(step, "optional") != true) outcome.problem = error.what();
   } catch (const TensorsError& error) {
     outcome.problem = error.what();

@@ -17,6 +17,9 @@ struct StepOutcome {
   std::string problem;
   /// The opened checkpoint's entries that the problem is about.
   std::vector<int> culprits;
+  bool matchesNothing = false;
+  /// The warnings among the findings that the step added.
+  std::vector<std::string> warnings;
 };
 
 /// A recipe applied to a checkpoint, step by step. A step that fails is passed over, so that there is always

@@ -93,7 +93,8 @@ std::vector<std::string> completionsOf(const std::string& typed, const Checkpoin
     const std::string_view rest = captures->back();
     const size_t dot = rest.find('.');
     const std::string completion = typed + Pattern::escape(rest.substr(0, dot)) + (dot == rest.npos ? "" : ".");
-    if (found.empty() && typed.ends_with('.') && dot != rest.npos && isNumber(rest.substr(0, dot))) found.push_back(nextWildcard);
+    if (found.empty() && typed.ends_with('.') && dot != rest.npos && isNumber(rest.substr(0, dot)))
+      found.push_back(nextWildcard);
     if (std::ranges::count(found, completion) == 0) found.push_back(completion);
     if (found.size() >= kMostCompletions) break;
   }

@@ -110,6 +110,18 @@ std::vector<std::string> textsOf(const Json& field) {
   return field.is_array() ? field.get<std::vector<std::string>>() : std::vector{field.get<std::string>()};
 }
 
+const Field& optionalField() {
+  return fieldsOfEveryStep().front();
+}
+
+Step newStep(const StepKind& kind) {
+  Step step{std::string(kind.op)};
+  for (const Field& field : kind.fields) {
+    if (field.type == FieldType::DType) step.fields[std::string(field.name)] = castTargets().front();
+  }
+  return step;
+}
+
 std::vector<std::string_view> castTargets() {
   std::vector<std::string_view> names{"BF16", "F16", "F32"};
   for (const DTypeInfo& type : allDTypes()) {

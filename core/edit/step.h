@@ -81,6 +81,10 @@ void checkFields(const Step& step);
 const Json& fieldOf(const Step& step, std::string_view name);
 /// A field that holds one text or a list of them.
 std::vector<std::string> textsOf(const Json& field);
+/// The flag that lets any step match nothing.
+const Field& optionalField();
+/// What a form starts from: no fields, except a dtype, which has no blank choice.
+Step newStep(const StepKind& kind);
 /// The dtypes that a FieldType::DType takes, the usual ones first.
 std::vector<std::string_view> castTargets();
 /// Empty while the step is incomplete.

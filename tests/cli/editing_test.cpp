@@ -17,7 +17,8 @@ class EditingTest : public Test {
 
  private slots:
   void aSuggestedRecipeMakesCheckPass() {
-    const CliRun before = runCli({"check", "m.safetensors", "--preset", "unwrap", "--against", "ref.safetensors", "--json"});
+    const CliRun before =
+        runCli({"check", "m.safetensors", "--preset", "unwrap", "--against", "ref.safetensors", "--json"});
     QCOMPARE(before.exitCode, 1);
     QCOMPARE(before.json()["mismatched"], Json::array({"a.weight"}));
     writeFile("recipe.json", runCli({"suggest", "m.safetensors", "ref.safetensors", "--json"}).out);
@@ -48,7 +49,8 @@ class EditingTest : public Test {
     const std::string command = conversionCommand("m.safetensors", recipe, {"the result.safetensors"}, true);
     QCOMPARE(command.find('\n'), std::string::npos);
     QProcess shell;
-    shell.start("sh", {"-c", "PATH=\"$0:$PATH\"; " + QString::fromStdString(command), QCoreApplication::applicationDirPath()});
+    shell.start(
+        "sh", {"-c", "PATH=\"$0:$PATH\"; " + QString::fromStdString(command), QCoreApplication::applicationDirPath()});
     QVERIFY(shell.waitForFinished());
     QCOMPARE(shell.readAllStandardError(), "");
     const Checkpoint written = openCheckpoint("the result.safetensors");

@@ -145,8 +145,10 @@ class PortingTest : public Test {
   }
 
   void aNewHeadIsNotFilledWithAnOldOneOfTheSameShape() {
-    const Checkpoint pretrained = checkpointOf({{"body.weight", noise({16, 16}, 1)}, {"vocab_transform.weight", noise({16, 16}, 2)}});
-    const Checkpoint tuned = checkpointOf({{"body.weight", noise({16, 16}, 1, 1.1F)}, {"pre_classifier.weight", noise({16, 16}, 3)}});
+    const Checkpoint pretrained =
+        checkpointOf({{"body.weight", noise({16, 16}, 1)}, {"vocab_transform.weight", noise({16, 16}, 2)}});
+    const Checkpoint tuned =
+        checkpointOf({{"body.weight", noise({16, 16}, 1, 1.1F)}, {"pre_classifier.weight", noise({16, 16}, 3)}});
     const Advice advice = suggestFit(pretrained, tuned, progress_);
     QCOMPARE(advice.recipe().size(), 0U);
     QCOMPARE(codesOf(advice.doubts), Names{"missing"});

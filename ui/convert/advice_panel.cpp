@@ -53,7 +53,8 @@ AdvicePanel::AdvicePanel(Document& document)
   });
 }
 
-AdvicePanel::Outlook AdvicePanel::lookAt(const Checkpoint& result, const std::optional<Checkpoint>& reference, Progress& progress) {
+AdvicePanel::Outlook AdvicePanel::lookAt(const Checkpoint& result, const std::optional<Checkpoint>& reference,
+                                         Progress& progress) {
   Outlook outlook;
   if (!reference) {
     outlook.advice = suggestUnwrapping(result, progress);
@@ -80,8 +81,11 @@ void AdvicePanel::refresh() {
   };
   job_.start(
       tr("Looking for suggestions"),
-      [result = document_.result(), reference = document_.reference()](Progress& progress) { return lookAt(result, reference, progress); },
-      show, [show](const JobFailure& failure) {
+      [result = document_.result(), reference = document_.reference()](Progress& progress) {
+        return lookAt(result, reference, progress);
+      },
+      show,
+      [show](const JobFailure& failure) {
         Outlook outlook;
         if (!failure.stopped) outlook.advice.doubts.push_back({Severity::Warning, "", failure.message.toStdString()});
         show(outlook);
@@ -111,9 +115,11 @@ void AdvicePanel::showOutlook() {
   addAll_->setToolTip(plainTooltip(all.mid(0, 30).join('\n')));
 
   QStringList doubts;
-  for (const Finding& doubt : outlook_.advice.doubts) doubts << markOf(doubt.severity) + " " + displayText(doubt.message);
+  for (const Finding& doubt : outlook_.advice.doubts)
+    doubts << markOf(doubt.severity) + " " + displayText(doubt.message);
   doubts_->setToolTip(doubts.size() > kMostDoubts ? plainTooltip(doubts.mid(0, 30).join('\n')) : QString());
-  if (doubts.size() > kMostDoubts) doubts = doubts.first(kMostDoubts) << tr("And %1 more.").arg(doubts.size() - kMostDoubts);
+  if (doubts.size() > kMostDoubts)
+    doubts = doubts.first(kMostDoubts) << tr("And %1 more.").arg(doubts.size() - kMostDoubts);
   doubts_->showText(doubts.join('\n'), Tone::Normal);
   setTone(this, suggestion ? Tone::Accent : Tone::Warning);
   setVisible(suggestion || !doubts.isEmpty());

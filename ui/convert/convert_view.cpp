@@ -1,11 +1,17 @@
 #include "ui/convert/convert_view.h"
 
+#include <QApplication>
+#include <QClipboard>
 #include <QFileDialog>
 
 #include "core/base/text.h"
+#include "core/edit/command_line.h"
 #include "core/export/run_export.h"
-#include "ui/convert/export_dialog.h"
+#include "ui/convert/advice_panel.h"
+#include "ui/convert/fit_bar.h"
+#include "ui/convert/preset_menu.h"
 #include "ui/convert/preview_panel.h"
+#include "ui/convert/result_bar.h"
 #include "ui/convert/steps_panel.h"
 #include "ui/widgets/text.h"
 
@@ -15,59 +21,90 @@ ConvertView::ConvertView(Workspace& workspace, Document& document, SelectionActi
     : workspace_(workspace),
       document_(document),
       banner_(new Banner("convertBanner")),
-      counts_((new Label({}, TextStyle::Strong))->eliding(Qt::ElideRight)),
-      sizes_((new Label)->eliding(Qt::ElideRight)),
-      export_(makePrimaryButton(tr("Export…"), "export", [this] { askToExport(); })) {
-  auto* steps = new StepsPanel(document);
-  steps->footer()->addWidget(makeButton(tr("Open…"), "openRecipe", [this] { askToOpenRecipe(); }));
-  steps->footer()->addWidget(makeButton(tr("Save…"), "saveRecipe", [this] { askToSaveRecipe(); }));
-  steps->footer()->addStretch();
-  auto* preview = new PreviewPanel(document, actions);
+      steps_(new StepsPanel(workspace, document)),
+      presets_(new PresetMenu(document, steps_->presetMenu())),
+      advice_(new AdvicePanel(document)),
+      preview_(new PreviewPanel(document, actions)),
+      result_(new ResultBar(workspace, document)) {
+  steps_->footer()->addWidget(makeButton(tr("Open…"), "openRecipe", [this] { askToOpenRecipe(); }));
+  steps_->footer()->addWidget(makeButton(tr("Save…"), "saveRecipe", [this] { askToSaveRecipe(); }));
+  steps_->footer()->addWidget(makeButton(tr("Copy as command"), "copyCommand", [this] { copyCommand(nextExport()); }));
+  steps_->footer()->addStretch();
+  auto* fit = new FitBar(workspace, document);
+  fit->row()->addWidget(preview_->filters());
   auto* right = new QWidget;
-  QVBoxLayout* column = makeColumn({preview, banner_, makeFooter()});
-  column->setStretchFactor(preview, 1);
+  QVBoxLayout* column = makeColumn({fit, advice_, preview_, banner_, result_});
+  column->setStretchFactor(preview_, 1);
   right->setLayout(column);
-  setLayout(makeColumn({makeSplitter(steps, right, 340, "convert")}));
-  setFocusProxy(preview);
-  connect(&document, &Document::evaluated, this, &ConvertView::showTotals);
+  setLayout(makeColumn({makeSplitter(steps_, right, 340, "convert")}));
+  setFocusProxy(preview_);
+
+  connect(&document, &Document::evaluated, this, &ConvertView::refresh);
+  connect(&document, &Document::referenceChanged, this, &ConvertView::refresh);
+  connect(steps_, &StepsPanel::selectionChanged, this, [this] { preview_->setHighlightedStep(steps_->selected()); });
+  connect(result_, &ResultBar::exportRequested, this, &ConvertView::askToExport);
+  connect(preview_, &PreviewPanel::rebuilt, this, [this, fit](const Preview& preview) {
+    fit->showFit(preview.fit ? &*preview.fit : nullptr);
+    result_->showAccounting(preview.accounting);
+  });
+  connect(presets_, &PresetMenu::remarked, this,
+          [this](const QString& message, Severity severity) { say(message, toneOf(severity)); });
 }
 
-Card* ConvertView::makeFooter() {
-  counts_->setObjectName("convertCounts");
-  QHBoxLayout* row = makeRow({makeButton(tr("Inspect result"), "inspectResult",
-                                         [this] {
-                                           document_.setShowsOriginal(false);
-                                           workspace_.setMode(Mode::Inspect);
-                                         }),
-                              export_});
-  row->insertLayout(0, makeColumn({counts_, sizes_}, 0), 1);
-  auto* footer = new Card;
-  footer->body()->addLayout(row);
-  return footer;
+void ConvertView::showEvent(QShowEvent* /*event*/) {
+  refresh();
 }
 
-void ConvertView::showTotals() {
-  const Totals& before = document_.source().totals();
-  const Totals& after = document_.result().totals();
-  counts_->setText(tr("%1 in → %2 written, %3 tied, %4 dropped")
-                       .arg(displayText(counted(before.tensors, "tensor")),
-                            displayText(formatExact(after.tensors - after.aliases)),
-                            displayText(formatExact(after.aliases)),
-                            displayText(formatExact(std::ssize(document_.result().parts().dropped)))));
-  const std::string problem = document_.evaluation().problem();
-  if (!problem.empty()) {
-    sizes_->showText(displayText(problem), Tone::Error);
-  } else {
-    sizes_->showText(displayText(formatBytes(before.bytes) + " → " + formatBytes(after.bytes)), Tone::Muted);
+void ConvertView::hideEvent(QHideEvent* /*event*/) {
+  measuring_.abandon();
+}
+
+void ConvertView::refresh() {
+  if (!isVisible()) return;
+  result_->showState(isExporting());
+  previewCasts();
+  presets_->refresh();
+  if (document_.isEvaluated()) return advice_->refresh();
+  if (document_.state() != Document::State::Ready || document_.isEvaluating()) return;
+  say(tr("Applying the steps was stopped, so the preview is out of date."), Tone::Warning, {{tr("Apply them"), [this] {
+                                                                                               banner_->hide();
+                                                                                               document_.evaluate();
+                                                                                             }}});
+}
+
+void ConvertView::previewCasts() {
+  const auto show = [this](std::shared_ptr<const CastPreview> casts) {
+    steps_->showCasts(casts.get());
+    preview_->setCasts(std::move(casts));
+  };
+  measuring_.abandon();
+  show(nullptr);
+  if (!CastPreview::isNeededFor(document_.evaluation())) return;
+  measuring_.start(
+      tr("Measuring what the cast loses"),
+      [evaluation = document_.evaluation()](Progress& progress) {
+        return std::make_shared<const CastPreview>(evaluation, progress);
+      },
+      show);
+}
+
+ExportChoice ConvertView::nextExport() const {
+  ExportChoice choice = lastExport_.value_or(ExportChoice());
+  if (!lastExport_ || formatOfOutput(choice.options.target) != result_->format()) {
+    choice.options = {suggestedTarget(document_.source().origin(), result_->format()), choice.options.ties};
   }
-  export_->setEnabled(problem.empty() && !isExporting());
-  if (document_.state() == Document::State::Ready && !document_.isEvaluated()) {
-    say(tr("Applying the steps was stopped, so the preview is out of date."), Tone::Warning,
-        {{tr("Apply them"), [this] {
-            banner_->hide();
-            document_.evaluate();
-          }}});
-  }
+  return choice;
+}
+
+void ConvertView::rememberExport(const ExportChoice& choice) {
+  lastExport_ = choice;
+  result_->setFormat(formatOfOutput(choice.options.target));
+}
+
+void ConvertView::copyCommand(const ExportChoice& choice) {
+  const std::string command = conversionCommand(document_.path(), document_.recipe(), choice.options, choice.verify);
+  QApplication::clipboard()->setText(QString::fromStdString(command));
+  say(tr("Copied the command. It writes to %1.").arg(displayText(choice.options.target.string())), Tone::Good);
 }
 
 void ConvertView::say(const QString& message, Tone tone, std::vector<Banner::Action> actions) {
@@ -121,35 +158,48 @@ void ConvertView::askToExport() {
   if (const std::string problem = document_.evaluation().problem(); !problem.empty()) {
     return say(tr("Fix or switch off the failing step first. %1").arg(displayText(problem)), Tone::Error);
   }
-  auto* dialog = new ExportDialog(document_.result(), this);
+  auto* dialog = new ExportDialog(document_.source(), document_.result(), nextExport(), this);
   connect(dialog, &ExportDialog::confirmed, this,
-          [this, recipe = document_.recipe()](const ExportPlan& plan) { startExport(plan, recipe); });
+          [this, result = document_.result(), recipe = document_.recipe()](const ExportPlan& plan,
+                                                                           const ExportChoice& choice) {
+            rememberExport(choice);
+            startExport(plan, result, recipe, choice.verify);
+          });
+  connect(dialog, &ExportDialog::commandRequested, this, &ConvertView::copyCommand);
+  connect(dialog, &ExportDialog::castRequested, this, [this](const ExportChoice& choice) {
+    rememberExport(choice);
+    connect(&document_, &Document::evaluated, this, &ConvertView::askToExport, Qt::SingleShotConnection);
+    document_.addStep({"cast", {{"dtype", "F32"}}});
+  });
   dialog->open();
 }
 
-void ConvertView::startExport(const ExportPlan& plan, const Recipe& recipe) {
+void ConvertView::startExport(const ExportPlan& plan, const Checkpoint& result, const Recipe& recipe, bool verify) {
   exporting_.start(
       tr("Exporting"),
-      [plan](Progress& progress) {
-        runExport(plan, progress);
+      [plan, result, verify](Progress& progress) {
+        runExport(plan, progress, [&](const Path& staged) {
+          if (verify) verifyWritten(result, staged, progress);
+        });
         return plan;
       },
-      [this, recipe](const ExportPlan& done) { showExported(done, recipe); },
+      [this, recipe, verify](const ExportPlan& done) { showExported(done, recipe, verify); },
       [this](const JobFailure& failure) {
-        showTotals();
+        result_->showState(isExporting());
         say(failure.stopped ? tr("The export was stopped. Nothing was written.")
                             : tr("Not exported. %1").arg(failure.message),
             failure.stopped ? Tone::Warning : Tone::Error);
       });
-  showTotals();
+  result_->showState(isExporting());
   banner_->showMessage(tr("Exporting to %1…").arg(displayText(plan.target.string())), Tone::Accent,
                        {{tr("Cancel"), [this] { exporting_.stop(); }}});
 }
 
-void ConvertView::showExported(const ExportPlan& plan, const Recipe& recipe) {
-  showTotals();
+void ConvertView::showExported(const ExportPlan& plan, const Recipe& recipe, bool verified) {
+  result_->showState(isExporting());
   const QString message =
-      tr("Exported %1 to %2.").arg(displayText(formatBytes(plan.totals.bytes)), displayText(plan.target.string()));
+      tr("Exported %1 to %2.").arg(displayText(formatBytes(plan.totals.bytes)), displayText(plan.target.string())) +
+      (verified ? tr(" Verified: every byte matches the preview.") : QString());
   if (plan.replacesSource) {
     document_.reloadWithoutSteps();
     return say(message, Tone::Good);

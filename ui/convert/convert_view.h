@@ -1,10 +1,16 @@
 #pragma once
 
-#include "core/export/export_plan.h"
+#include "ui/convert/export_dialog.h"
 #include "ui/document/selection_actions.h"
 #include "ui/widgets/card.h"
 
 namespace weighbridge::ui {
+
+class AdvicePanel;
+class PresetMenu;
+class PreviewPanel;
+class ResultBar;
+class StepsPanel;
 
 /// Convert mode for one document: its steps, their preview, recipe files and the export.
 class ConvertView : public QWidget {
@@ -21,20 +27,33 @@ class ConvertView : public QWidget {
   void askToExport();
   bool isExporting() const { return exporting_.isRunning(); }
 
+ protected:
+  void showEvent(QShowEvent* event) override;
+  void hideEvent(QHideEvent* event) override;
+
  private:
-  Card* makeFooter();
-  void showTotals();
-  void startExport(const ExportPlan& plan, const Recipe& recipe);
-  void showExported(const ExportPlan& plan, const Recipe& recipe);
+  /// What follows from the result is worked out only while this view is showing.
+  void refresh();
+  void previewCasts();
+  /// The last export's, in the format that is chosen now.
+  ExportChoice nextExport() const;
+  void rememberExport(const ExportChoice& choice);
+  void copyCommand(const ExportChoice& choice);
+  void startExport(const ExportPlan& plan, const Checkpoint& result, const Recipe& recipe, bool verify);
+  void showExported(const ExportPlan& plan, const Recipe& recipe, bool verified);
   void say(const QString& message, Tone tone, std::vector<Banner::Action> actions = {});
 
   Workspace& workspace_;
   Document& document_;
   QString recipePath_;
   Banner* banner_;
-  Label* counts_;
-  Label* sizes_;
-  QPushButton* export_;
+  StepsPanel* steps_;
+  PresetMenu* presets_;
+  AdvicePanel* advice_;
+  PreviewPanel* preview_;
+  ResultBar* result_;
+  std::optional<ExportChoice> lastExport_;
+  Job measuring_;
   Job loading_;
   Job exporting_;
 };

@@ -34,7 +34,9 @@ QString plainly(FieldType type, const Json& value) {
   QStringList items;
   for (const auto& [key, item] : value.items()) {
     const QString text = QString::fromStdString(plainText(item));
-    items << (!value.is_object() ? text : QString::fromStdString(key + " = ") + (jsonOrText(text) == item ? text : QString::fromStdString(dumpJson(item))));
+    items << (!value.is_object() ? text
+                                 : QString::fromStdString(key + " = ") +
+                                       (jsonOrText(text) == item ? text : QString::fromStdString(dumpJson(item))));
   }
   return items.join(type == FieldType::Object ? "\n" : ", ");
 }

@@ -7,7 +7,8 @@
 namespace weighbridge::ui {
 
 QString markOf(FitStatus status) {
-  return status == FitStatus::Fits ? "✓" : markOf(status == FitStatus::Unexpected ? Severity::Warning : Severity::Error);
+  return status == FitStatus::Fits ? "✓"
+                                   : markOf(status == FitStatus::Unexpected ? Severity::Warning : Severity::Error);
 }
 
 Tone toneOf(FitStatus status) {
@@ -51,7 +52,9 @@ void FitBar::fillMenu() {
 void FitBar::showReference() {
   constexpr int kWidestTitle = 150;
   const Document* reference = document_.referenceDocument();
-  reference_->setText(reference ? withoutMnemonics(fontMetrics().elidedText(reference->title(), Qt::ElideMiddle, kWidestTitle)) : tr("Choose…"));
+  reference_->setText(
+      reference ? withoutMnemonics(fontMetrics().elidedText(reference->title(), Qt::ElideMiddle, kWidestTitle))
+                : tr("Choose…"));
   reference_->setToolTip(reference ? plainTooltip(displayText(reference->path().string())) : QString());
   if (!reference) return state_->showText(tr("a model, to see what would fail to load into it"), Tone::Muted);
   if (reference->state() == Document::State::Failed) return state_->showText(reference->failure(), Tone::Error);

@@ -15,7 +15,8 @@ void PresetMenu::refresh() {
       {},
       [result = document_.result()](Progress&) {
         std::vector<const Preset*> suitable;
-        std::ranges::copy_if(allPresets(), std::back_inserter(suitable), [&](const Preset* preset) { return preset->suits(result); });
+        std::ranges::copy_if(allPresets(), std::back_inserter(suitable),
+                             [&](const Preset* preset) { return preset->suits(result); });
         return suitable;
       },
       [this](std::vector<const Preset*> suitable) { suitable_ = std::move(suitable); });
@@ -30,8 +31,9 @@ void PresetMenu::fill() {
     }
     for (const Preset* preset : allPresets()) {
       if ((std::ranges::count(suitable_, preset) > 0) != suits) continue;
-      QAction* action = menu_->addAction(displayText(preset->title) + (preset->argument.empty() ? "" : "…") + "\t" + displayText(preset->name),
-                                         this, [this, preset] { choose(*preset); });
+      QAction* action = menu_->addAction(
+          displayText(preset->title) + (preset->argument.empty() ? "" : "…") + "\t" + displayText(preset->name), this,
+          [this, preset] { choose(*preset); });
       action->setObjectName("preset_" + displayText(preset->name));
       action->setToolTip(plainTooltip(displayText(preset->help)));
     }

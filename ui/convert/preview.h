@@ -3,7 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "core/edit/evaluation.h"
+#include "core/edit/accounting.h"
+#include "core/edit/cast_preview.h"
+#include "core/edit/fit.h"
 
 namespace weighbridge::ui {
 
@@ -17,23 +19,48 @@ struct PreviewRow {
   int droppedBy = -1;
   /// The step that fails because of it, or -1.
   int failsStep = -1;
+  /// For a name that only the reference has, its entry there; otherwise -1.
+  int missing = -1;
 };
 
-struct PreviewFilter {
-  std::string text;
+struct PreviewOptions {
+  std::string filter;
   bool changesOnly = false;
+  bool problemsOnly = false;
+  /// The step whose changes to the names are to be highlighted, or -1 for those of all steps.
+  int step = -1;
+  std::optional<Checkpoint> reference;
+  std::shared_ptr<const CastPreview> casts;
 };
 
-/// What an evaluation does to each tensor: those that make a step fail first, and the rest in natural order.
-struct Preview {
-  Preview(Evaluation shown, const PreviewFilter& filter);
+/// What an evaluation does to each tensor. Those that make a step fail come first and the dropped ones last; the rest
+/// are in natural order, with each missing name beside the one most like it.
+class Preview {
+ public:
+  Preview(Evaluation shown, PreviewOptions chosen);
 
   const Entry* beforeOf(const PreviewRow& row) const;
   const Entry* afterOf(const PreviewRow& row) const;
-  bool isChanged(const PreviewRow& row) const;
+  /// The names on either side of the highlighted step.
+  std::pair<std::string_view, std::string_view> highlightedChange(const PreviewRow& row) const;
+  std::optional<RoundingLoss> lossOf(const PreviewRow& row) const;
 
   Evaluation evaluation;
+  PreviewOptions options;
+  Accounting accounting;
+  std::optional<Fit> fit;
   std::vector<PreviewRow> rows;
+
+ private:
+  void listRows();
+  void sortRows();
+  void filterRows();
+  bool isChanged(const PreviewRow& row) const;
+  bool isProblem(const PreviewRow& row) const;
+
+  /// By the opened checkpoint's entries: what each is before and after the highlighted step, or null.
+  std::vector<const Entry*> enteringStep_;
+  std::vector<const Entry*> leavingStep_;
 };
 
 }  // namespace weighbridge::ui

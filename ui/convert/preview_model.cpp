@@ -1,20 +1,22 @@
 #include "ui/convert/preview_model.h"
 
+#include "core/base/text.h"
+#include "core/edit/lora/audit.h"
+#include "ui/convert/fit_bar.h"
 #include "ui/jobs/job_center.h"
 #include "ui/widgets/text.h"
 
 namespace weighbridge::ui {
 namespace {
 
-/// Highlights the dotted parts of the new name that the old one does not have, in that order.
-QList<TextRun> highlightNewParts(const QString& before, const QString& after) {
-  const QStringList oldParts = before.split('.');
+/// Highlights the dotted parts of the name that a change from `before` to `after` brought in.
+QList<TextRun> highlightNewParts(const QString& name, const QString& before, const QString& after) {
+  QStringList oldParts = before.split('.');
+  const QStringList newParts = after.split('.');
   QList<TextRun> runs;
-  qsizetype searchFrom = 0;
-  for (const QString& part : after.split('.')) {
-    const qsizetype found = oldParts.indexOf(part, searchFrom);
-    if (found >= 0) searchFrom = found + 1;
-    const TextRun::Style style = found < 0 ? TextRun::Highlighted : TextRun::Plain;
+  for (const QString& part : name.split('.')) {
+    const bool isNew = !oldParts.removeOne(part) && newParts.contains(part);
+    const TextRun::Style style = isNew ? TextRun::Highlighted : TextRun::Plain;
     if (!runs.isEmpty() && runs.back().style == style) {
       runs.back().text += "." + part;
     } else if (runs.isEmpty()) {
@@ -33,10 +35,19 @@ std::string beforeAndAfter(std::string_view before, std::string_view after) {
   return before == after ? std::string(after) : fmt::format("{} → {}", before, after);
 }
 
+Cell missingCell(const Entry& wanted, int column) {
+  if (column == PreviewModel::Against)
+    return Cell::text(markOf(FitStatus::Missing) + PreviewModel::tr(" missing"), Tone::Error);
+  if (column != PreviewModel::After && column != PreviewModel::ShapeAndType) return {};
+  return {.runs = {{displayText(column == PreviewModel::After ? wanted.name : formatShape(wanted.tensor->shape())),
+                    Tone::Muted, TextRun::Italic}}};
+}
+
 }  // namespace
 
 PreviewModel::PreviewModel(QObject* parent)
-    : CellTableModel({{tr("Before")}, {tr("After")}, {tr("Shape and type")}}, parent) {}
+    : CellTableModel({{tr("Before")}, {tr("After")}, {tr("Shape and type")}, {tr("Rounding")}, {tr("Against")}},
+                     parent) {}
 
 void PreviewModel::setPreview(std::shared_ptr<const Preview> preview) {
   beginResetModel();
@@ -57,6 +68,11 @@ QVariant PreviewModel::data(const QModelIndex& index, int role) const {
   return isEditing ? QString::fromStdString(resultAt(index.row())->name) : CellTableModel::data(index, role);
 }
 
+QVariant PreviewModel::headerData(int section, Qt::Orientation orientation, int role) const {
+  if (section != Against || !preview_ || !preview_->fit) return CellTableModel::headerData(section, orientation, role);
+  return ColumnTitle{tr("Against %1").arg(displayText(preview_->fit->reference.origin().title))}.data(role);
+}
+
 Qt::ItemFlags PreviewModel::flags(const QModelIndex& index) const {
   const bool editable = index.isValid() && index.column() == After && resultAt(index.row());
   return CellTableModel::flags(index) | (editable ? Qt::ItemIsEditable : Qt::NoItemFlags);
@@ -70,6 +86,8 @@ bool PreviewModel::setData(const QModelIndex& index, const QVariant& value, int 
 
 Cell PreviewModel::cell(int row, int column) const {
   const PreviewRow& line = preview_->rows[row];
+  if (line.missing >= 0) return missingCell(preview_->fit->reference.entries()[line.missing], column);
+  if (column >= Rounding) return column == Rounding ? roundingCell(line) : fitCell(line);
   if (column != Before) return column == After ? afterCell(line) : shapeCell(line);
   const Entry* before = preview_->beforeOf(line);
   if (!before) return {.runs = {{tr("new"), Tone::Muted, TextRun::Italic}}};
@@ -77,12 +95,13 @@ Cell PreviewModel::cell(int row, int column) const {
 }
 
 Cell PreviewModel::afterCell(const PreviewRow& row) const {
-  const Entry* before = preview_->beforeOf(row);
   const Entry* after = preview_->afterOf(row);
   if (!after) return Cell::text(tr("dropped by step %1").arg(row.droppedBy + 1), Tone::Muted);
   const QString name = displayText(after->name);
   if (row.failsStep >= 0) return Cell::text(name, Tone::Error);
-  Cell result{.runs = highlightNewParts(before ? displayText(before->name) : QString(), name)};
+  const auto [from, to] = preview_->highlightedChange(row);
+  Cell result{.runs = highlightNewParts(name, displayText(from), displayText(to))};
+  if (lora::holdsAMerge(after->tensor)) result.marks.append({tr(" + LoRA"), Tone::Accent});
   if (after->isAlias) {
     result.runs.append({" ⇄ " + displayText(preview_->evaluation.result().stored(*after).name), Tone::Accent});
   }
@@ -105,6 +124,34 @@ Cell PreviewModel::shapeCell(const PreviewRow& row) const {
   const Tensor& then = row.before < 0 ? now : *preview_->beforeOf(row)->tensor;
   return Cell::text(displayText(beforeAndAfter(formatShape(then.shape()), formatShape(now.shape())) + " · " +
                                 beforeAndAfter(nameOf(then.dtype()), nameOf(now.dtype()))));
+}
+
+Cell PreviewModel::roundingCell(const PreviewRow& row) const {
+  const auto loss = preview_->lossOf(row);
+  if (!loss) return {};
+  const QString error = displayText(formatChange(loss->relativeError()));
+  const QString tooltip = tr("Out of range: %1\nFlushed to zero: %2\nLargest error: %3\nRelative error: %4")
+                              .arg(displayText(formatExact(loss->overflows)), displayText(formatExact(loss->flushed)),
+                                   valueText(loss->largestError), error);
+  if (loss->overflows > 0) {
+    return Cell::text(tr("%1 %2 overflow").arg(markOf(Severity::Error), displayText(formatCount(loss->overflows))),
+                      Tone::Error, tooltip);
+  }
+  if (loss->flushed > 0)
+    return Cell::text(tr("%1, %2 to 0").arg(error, displayText(formatCount(loss->flushed))), Tone::Normal, tooltip);
+  return Cell::text(loss->squaredError == 0 ? tr("exact") : error, Tone::Muted, tooltip);
+}
+
+Cell PreviewModel::fitCell(const PreviewRow& row) const {
+  if (!preview_->fit || row.after < 0) return {};
+  const FitStatus status = preview_->fit->statuses[row.after];
+  const QString mark = markOf(status) + " ";
+  if (status != FitStatus::Mismatched)
+    return Cell::text(mark + (status == FitStatus::Fits ? tr("fits") : tr("unexpected")), toneOf(status));
+  const Entry& entry = *preview_->afterOf(row);
+  return Cell::text(
+      mark + tr("not %1").arg(displayText(formatShape(preview_->fit->reference.find(entry.name)->tensor->shape()))),
+      toneOf(status), displayText(preview_->fit->describeMismatch(entry)));
 }
 
 }  // namespace weighbridge::ui

@@ -9,7 +9,7 @@ namespace weighbridge::ui {
 class PreviewModel : public CellTableModel {
   Q_OBJECT
  public:
-  enum Column { Before, After, ShapeAndType };
+  enum Column { Before, After, ShapeAndType, Rounding, Against };
 
   explicit PreviewModel(QObject* parent);
 
@@ -20,6 +20,7 @@ class PreviewModel : public CellTableModel {
   int rowOf(std::string_view name) const;
 
   QVariant data(const QModelIndex& index, int role) const override;
+  QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
   Qt::ItemFlags flags(const QModelIndex& index) const override;
   bool setData(const QModelIndex& index, const QVariant& value, int role) override;
 
@@ -31,6 +32,8 @@ class PreviewModel : public CellTableModel {
   Cell cell(int row, int column) const override;
   Cell afterCell(const PreviewRow& row) const;
   Cell shapeCell(const PreviewRow& row) const;
+  Cell roundingCell(const PreviewRow& row) const;
+  Cell fitCell(const PreviewRow& row) const;
 
   std::shared_ptr<const Preview> preview_;
 };

@@ -7,25 +7,23 @@
 namespace weighbridge::ui {
 
 PreviewPanel::PreviewPanel(Document& document, SelectionActions& actions)
-    : Card(tr("Preview")),
-      document_(document),
+    : document_(document),
       filter_(makeFilterField(tr("Filter"), "previewFilter", [this] { rebuild(); })),
       changesOnly_(makeToggle(tr("Changes only"), "changesOnly", [this](bool) { rebuild(); })),
+      problemsOnly_(makeToggle(tr("Problems only"), "problemsOnly", [this](bool) { rebuild(); })),
+      filters_(new QWidget),
       model_(new PreviewModel(this)),
       table_(new TableView(model_, "previewTable")) {
-  hint()->setText(tr("F2 renames; right-click to tie or drop"));
-  filter_->setFixedWidth(220);
-  addControl(filter_);
-  addControl(changesOnly_);
+  filter_->setMinimumWidth(90);
+  filter_->setMaximumWidth(200);
+  filters_->setLayout(makeRow({filter_, changesOnly_, problemsOnly_}));
+  body()->setContentsMargins(6, 6, 6, 6);
   table_->setAccessibleName(tr("Tensors before and after"));
-  table_->setColumnWidths({0, 0, 26});
   table_->setSelectionMode(QAbstractItemView::SingleSelection);
   table_->setContextMenuPolicy(Qt::CustomContextMenu);
-  table_->setEmptyText(tr("No tensor matches the filters."));
   body()->addWidget(table_, 1);
   setFocusProxy(table_);
 
-  connect(&document, &Document::evaluated, this, &PreviewPanel::rebuild);
   connect(&actions, &SelectionActions::renameRequested, this, &PreviewPanel::startRenaming);
   connect(table_, &TableView::doubleClicked, this, &PreviewPanel::startRenaming);
   connect(table_, &QWidget::customContextMenuRequested, this,
@@ -40,27 +38,44 @@ PreviewPanel::PreviewPanel(Document& document, SelectionActions& actions)
   });
 }
 
-void PreviewPanel::showEvent(QShowEvent* /*event*/) {
+void PreviewPanel::setHighlightedStep(int position) {
+  highlightedStep_ = position;
+  rebuild();
+}
+
+void PreviewPanel::setCasts(std::shared_ptr<const CastPreview> casts) {
+  JobCenter::instance().discard(std::exchange(casts_, std::move(casts)));
   rebuild();
 }
 
 void PreviewPanel::rebuild() {
   if (!isVisible()) return job_.abandon();
-  const PreviewFilter filter{filter_->text().toStdString(), changesOnly_->isChecked()};
+  const bool hasReference = document_.referenceDocument();
+  changesOnly_->setHidden(hasReference);
+  const PreviewOptions options{filter_->text().toStdString(), changesOnly_->isChecked() && !hasReference,
+                               problemsOnly_->isChecked(),    highlightedStep_,
+                               document_.reference(),         casts_};
   job_.start(
       {},
-      [evaluation = document_.evaluation(), filter](Progress&) {
-        return std::make_shared<const Preview>(evaluation, filter);
+      [evaluation = document_.evaluation(), options](Progress&) {
+        return std::make_shared<const Preview>(evaluation, options);
       },
-      [this](std::shared_ptr<const Preview> preview) {
-        const bool hasConflict = !preview->rows.empty() && preview->rows.front().failsStep >= 0;
-        const int scrolledTo = table_->verticalScrollBar()->value();
-        model_->setPreview(std::move(preview));
-        table_->doItemsLayout();
-        table_->verticalScrollBar()->setValue(scrolledTo);
-        showSelection();
-        if (hasConflict) table_->scrollToTop();
-      });
+      [this](std::shared_ptr<const Preview> preview) { showPreview(std::move(preview)); });
+}
+
+void PreviewPanel::showPreview(std::shared_ptr<const Preview> preview) {
+  const int scrolledTo = table_->verticalScrollBar()->value();
+  model_->setPreview(preview);
+  table_->setColumnWidths({0, 0, 25, 14, 15});
+  table_->setColumnHidden(PreviewModel::Rounding, !CastPreview::isNeededFor(preview->evaluation));
+  table_->setColumnHidden(PreviewModel::Against, !preview->fit);
+  const bool isClear = preview->options.problemsOnly && preview->options.filter.empty();
+  table_->setEmptyText(isClear ? tr("No problems.") : tr("No tensor matches the filters."));
+  table_->doItemsLayout();
+  table_->verticalScrollBar()->setValue(scrolledTo);
+  showSelection();
+  if (!preview->rows.empty() && preview->rows.front().failsStep >= 0) table_->scrollToTop();
+  emit rebuilt(*preview);
 }
 
 void PreviewPanel::showSelection() {

@@ -12,11 +12,17 @@ class PreviewPanel : public Card {
  public:
   PreviewPanel(Document& document, SelectionActions& actions);
 
- protected:
-  void showEvent(QShowEvent* event) override;
+  /// For the caller to lay out.
+  QWidget* filters() const { return filters_; }
+  void setHighlightedStep(int position);
+  void setCasts(std::shared_ptr<const CastPreview> casts);
+  void rebuild();
+
+ signals:
+  void rebuilt(const Preview& preview);
 
  private:
-  void rebuild();
+  void showPreview(std::shared_ptr<const Preview> preview);
   void showSelection();
   void startRenaming();
   void showContextMenu(const QPoint& position, const SelectionActions& actions);
@@ -24,8 +30,12 @@ class PreviewPanel : public Card {
   Document& document_;
   QLineEdit* filter_;
   QPushButton* changesOnly_;
+  QPushButton* problemsOnly_;
+  QWidget* filters_;
   PreviewModel* model_;
   TableView* table_;
+  int highlightedStep_ = -1;
+  std::shared_ptr<const CastPreview> casts_;
   Job job_;
 };
 

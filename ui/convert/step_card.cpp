@@ -26,7 +26,7 @@ QToolButton* makeCardTool(const char* icon, const QString& title, const char* na
 
 }  // namespace
 
-StepCard::StepCard(const StepKind& kind, int position)
+StepCard::StepCard(const StepKind& kind, int position, const Workspace& workspace)
     : kind_(kind),
       card_(new Card),
       enabled_(new QCheckBox),
@@ -34,7 +34,8 @@ StepCard::StepCard(const StepKind& kind, int position)
       tools_(new QWidget),
       summary_((new Label({}, TextStyle::Body, Tone::Muted))->eliding()),
       outcome_((new Label)->wrapping()),
-      form_(new StepForm(kind)) {
+      rounding_((new Label)->wrapping()),
+      form_(new StepForm(kind, workspace)) {
   const QString title = tr("%1. %2").arg(position + 1).arg(displayText(kind.title));
   enabled_->setObjectName("stepEnabled");
   enabled_->setAccessibleName(tr("Apply step %1").arg(title));
@@ -42,6 +43,8 @@ StepCard::StepCard(const StepKind& kind, int position)
   count_->setObjectName("stepCount");
   outcome_->setObjectName("stepOutcome");
   outcome_->hide();
+  rounding_->setObjectName("stepRounding");
+  rounding_->hide();
   tools_->setLayout(
       makeRow({makeCardTool("up", tr("Move up (Ctrl+Up)"), "moveUp", [this] { emit moveRequested(-1); }),
                makeCardTool("down", tr("Move down (Ctrl+Down)"), "moveDown", [this] { emit moveRequested(1); }),
@@ -56,6 +59,7 @@ StepCard::StepCard(const StepKind& kind, int position)
   card_->body()->addLayout(makeRow({enabled_, new Label(title, TextStyle::Strong), nullptr, count_, tools_}, 4));
   card_->body()->addWidget(summary_);
   card_->body()->addWidget(outcome_);
+  card_->body()->addWidget(rounding_);
   setLayout(makeColumn({card_, form_}, 0));
 
   connect(form_, &StepForm::fieldEdited, this, &StepCard::fieldEdited);
@@ -77,12 +81,23 @@ void StepCard::setOutcome(const StepOutcome& outcome) {
   count_->setText(!outcome.step.enabled() ? tr("off")
                   : failed                ? QString()
                                           : displayText(counted(outcome.matched, "tensor")));
+  form_->offerOptional(outcome.matchesNothing || member(outcome.step.fields, "optional") == true);
   if (isIncomplete) {
     outcome_->showText(displayText(kind_.help), Tone::Muted);
   } else {
-    outcome_->showText(displayText(failed ? outcome.problem : outcome.note), failed ? Tone::Error : Tone::Good);
+    const std::string said = outcome.warnings.empty() ? outcome.note : fmt::to_string(fmt::join(outcome.warnings, " "));
+    outcome_->showText(displayText(failed ? outcome.problem : said), failed                     ? Tone::Error
+                                                                     : outcome.warnings.empty() ? Tone::Good
+                                                                                                : Tone::Warning);
   }
   setTone(card_, failed && !isIncomplete ? Tone::Error : Tone::Normal);
+}
+
+void StepCard::setRounding(const CastPreview::OfStep* rounding) {
+  if (!rounding) return rounding_->hide();
+  rounding_->showText(displayText(rounding->describe()), rounding->stopsExport          ? Tone::Error
+                                                         : rounding->loss.overflows > 0 ? Tone::Warning
+                                                                                        : Tone::Muted);
 }
 
 void StepCard::setSelected(bool selected) {

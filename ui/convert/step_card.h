@@ -2,7 +2,7 @@
 
 #include <QCheckBox>
 
-#include "core/edit/evaluation.h"
+#include "core/edit/cast_preview.h"
 #include "ui/convert/step_form.h"
 #include "ui/widgets/card.h"
 
@@ -12,12 +12,14 @@ namespace weighbridge::ui {
 class StepCard : public QWidget {
   Q_OBJECT
  public:
-  StepCard(const StepKind& kind, int position);
+  StepCard(const StepKind& kind, int position, const Workspace& workspace);
 
   const StepKind& kind() const { return kind_; }
   StepForm* form() const { return form_; }
   void setStep(const Step& step);
   void setOutcome(const StepOutcome& outcome);
+  /// Null while it is not known.
+  void setRounding(const CastPreview::OfStep* rounding);
   void setSelected(bool selected);
   /// Gives the keyboard to the card itself, where arrows and Delete work.
   void takeFocus() { card_->setFocus(); }
@@ -43,6 +45,7 @@ class StepCard : public QWidget {
   QWidget* tools_;
   Label* summary_;
   Label* outcome_;
+  Label* rounding_;
   StepForm* form_;
 };
 

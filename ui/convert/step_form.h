@@ -1,10 +1,9 @@
 #pragma once
 
-#include <QWidget>
+#include <QLineEdit>
 #include <functional>
 
-#include "core/edit/step.h"
-#include "core/tensor/checkpoint.h"
+#include "ui/document/workspace.h"
 
 namespace weighbridge::ui {
 
@@ -12,12 +11,14 @@ namespace weighbridge::ui {
 class StepForm : public QWidget {
   Q_OBJECT
  public:
-  explicit StepForm(const StepKind& kind);
+  StepForm(const StepKind& kind, const Workspace& workspace);
 
   /// Leaves alone an editor that already means this value, so that typing is not disturbed.
   void setStep(const Step& step);
-  /// The step's input, whose names the editors complete.
-  void setInput(Checkpoint input) { input_ = input; }
+  /// Patterns are completed from the step's input, and new names from the reference.
+  void setNames(Checkpoint input, Checkpoint reference);
+  /// "May match nothing" shows only where it matters.
+  void offerOptional(bool offered);
   void focusNextToFill();
 
  signals:
@@ -31,12 +32,20 @@ class StepForm : public QWidget {
     std::function<void(const Json&)> show;
   };
 
+  Editor makeEditor(const Field& field);
   Editor makeFlagEditor(const Field& field);
+  Editor makeChoiceEditor(const Field& field);
+  Editor makeLinesEditor(const Field& field);
   Editor makeTextEditor(const Field& field);
-  QStringList completionsOf(const QString& typed) const;
+  void addCompletion(QLineEdit* line, const Field& field);
+  QWidget* withChooser(QWidget* editor, const Field& field);
+  void report(const Field& field, const Json& value) { emit fieldEdited(std::string(field.name), value); }
 
+  const Workspace& workspace_;
   std::vector<Editor> editors_;
   Checkpoint input_;
+  Checkpoint reference_;
+  Job completing_;
 };
 
 }  // namespace weighbridge::ui

@@ -7,9 +7,11 @@
 
 namespace weighbridge::ui {
 
-StepsPanel::StepsPanel(Document& document)
+StepsPanel::StepsPanel(const Workspace& workspace, Document& document)
     : Card(tr("Steps")),
+      workspace_(workspace),
       document_(document),
+      presets_(makeMenuButton(tr("Preset"), "presets")),
       invitation_((new Label(tr("No steps yet.\n\nAdd one, or select a tensor and press F2 to rename it. Steps change "
                                 "the preview, not your files, until you export."),
                              TextStyle::Body, Tone::Muted))
@@ -17,19 +19,20 @@ StepsPanel::StepsPanel(Document& document)
       column_(makeColumn({invitation_, nullptr}, 8)),
       scroller_(makeScrolling(column_)),
       footer_(makeRow({})) {
-  QPushButton* add = makeMenuButton(tr("+ Add"), "addStep");
+  QPushButton* adder = makeMenuButton(tr("+ Add"), "addStep");
   for (const StepKind* kind : allStepKinds()) {
-    QAction* action = add->menu()->addAction(displayText(kind->title), this,
-                                             [this, kind] { document_.addStep({std::string(kind->op)}); });
+    QAction* action = adder->menu()->addAction(displayText(kind->title), this, [this, kind] { add(*kind); });
     action->setObjectName("add_" + displayText(kind->op));
     action->setToolTip(plainTooltip(displayText(kind->help)));
   }
-  addControl(add);
+  addControl(presets_);
+  addControl(adder);
   body()->addWidget(scroller_, 1);
   body()->addLayout(footer_);
   setMinimumWidth(290);
 
   connect(&document, &Document::recipeChanged, this, &StepsPanel::showRecipe);
+  connect(&document, &Document::referenceChanged, this, &StepsPanel::showOutcomes);
   connect(&document, &Document::evaluated, this, &StepsPanel::showOutcomes);
   connect(&document, &Document::stepAdded, this, [this] {
     select(static_cast<int>(cards_.size()) - 1);
@@ -42,7 +45,7 @@ StepsPanel::StepsPanel(Document& document)
 }
 
 StepCard* StepsPanel::makeCard(const StepKind& kind, int position) {
-  auto* card = new StepCard(kind, position);
+  auto* card = new StepCard(kind, position, workspace_);
   connect(card, &StepCard::chosen, this, [this, position] { select(position); });
   connect(card, &StepCard::removeRequested, this, [this, position] { remove(position); });
   connect(card, &StepCard::moveRequested, this, [this, position](int offset) { move(position, offset); });
@@ -54,6 +57,18 @@ StepCard* StepsPanel::makeCard(const StepKind& kind, int position) {
   });
   column_->insertWidget(position + 1, card);
   return card;
+}
+
+void StepsPanel::add(const StepKind& kind) {
+  Step step = newStep(kind);
+  const Document* reference = document_.referenceDocument();
+  if (reference && step.op == "conform") step.fields["reference"] = reference->path().string();
+  document_.addStep(std::move(step));
+  cards_.back()->form()->focusNextToFill();
+}
+
+void StepsPanel::showCasts(const CastPreview* casts) {
+  for (int i = 0; i < cards_.size(); ++i) cards_[i]->setRounding(casts ? casts->ofStep(i) : nullptr);
 }
 
 void StepsPanel::showRecipe() {
@@ -78,12 +93,12 @@ void StepsPanel::showOutcomes() {
   if (!document_.isEvaluated()) return;
   for (int i = 0; i < cards_.size(); ++i) {
     cards_[i]->setOutcome(document_.evaluation().steps[i]);
-    cards_[i]->form()->setInput(document_.evaluation().inputOf(i));
+    cards_[i]->form()->setNames(document_.evaluation().inputOf(i), document_.reference().value_or(Checkpoint()));
   }
 }
 
 void StepsPanel::select(int position) {
-  selected_ = position;
+  if (std::exchange(selected_, position) != position) emit selectionChanged();
   for (int i = 0; i < cards_.size(); ++i) cards_[i]->setSelected(i == selected_);
   if (StepCard* card = cards_.value(position)) {
     QTimer::singleShot(0, card, [this, card] { scroller_->ensureWidgetVisible(card, 0, 0); });

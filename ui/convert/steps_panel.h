@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/document/document.h"
+#include "core/edit/cast_preview.h"
+#include "ui/document/workspace.h"
 #include "ui/widgets/card.h"
 
 namespace weighbridge::ui {
@@ -11,13 +12,23 @@ class StepCard;
 class StepsPanel : public Card {
   Q_OBJECT
  public:
-  explicit StepsPanel(Document& document);
+  StepsPanel(const Workspace& workspace, Document& document);
 
   /// The row under the steps.
   QHBoxLayout* footer() const { return footer_; }
 
+  QMenu* presetMenu() const { return presets_->menu(); }
+  /// -1 if none is.
+  int selected() const { return selected_; }
+  /// Null while it is not known.
+  void showCasts(const CastPreview* casts);
+
+ signals:
+  void selectionChanged();
+
  private:
   StepCard* makeCard(const StepKind& kind, int position);
+  void add(const StepKind& kind);
   void showRecipe();
   void showOutcomes();
   void select(int position);
@@ -25,7 +36,9 @@ class StepsPanel : public Card {
   void move(int position, int offset);
   void remove(int position);
 
+  const Workspace& workspace_;
   Document& document_;
+  QPushButton* presets_;
   QList<StepCard*> cards_;
   int selected_ = -1;
   Label* invitation_;

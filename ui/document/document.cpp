@@ -107,10 +107,26 @@ void Document::setRecipe(Recipe recipe, const QString& undoText, const QString& 
 
 void Document::addStep(Step step) {
   const QString undoText = displayText(kindOf(step).title);
+  addSteps({std::move(step)}, undoText);
+}
+
+void Document::addSteps(const Recipe& steps, const QString& undoText) {
+  if (steps.empty()) return;
   Recipe recipe = recipe_;
-  recipe.push_back(std::move(step));
+  recipe.insert(recipe.end(), steps.begin(), steps.end());
   setRecipe(std::move(recipe), undoText);
   emit stepAdded();
+}
+
+std::optional<Checkpoint> Document::reference() const {
+  return reference_ && reference_->state() == State::Ready ? std::optional(reference_->source()) : std::nullopt;
+}
+
+void Document::setReference(Document* reference) {
+  if (reference_) disconnect(reference_, &Document::stateChanged, this, &Document::referenceChanged);
+  reference_ = reference;
+  if (reference) connect(reference, &Document::stateChanged, this, &Document::referenceChanged);
+  emit referenceChanged();
 }
 
 void Document::replaceRecipe(Recipe recipe) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QObject>
+#include <QPointer>
 #include <QUndoStack>
 
 #include "core/edit/evaluation.h"
@@ -42,6 +43,7 @@ class Document : public QObject {
   const Evaluation& evaluation() const { return evaluation_; }
   const Checkpoint& result() const { return evaluation_.result(); }
   bool isEvaluated() const;
+  bool isEvaluating() const { return evaluating_.isRunning(); }
   void evaluate();
 
   /// What Inspect shows: the result of the edits, unless the user has asked for the original.
@@ -53,12 +55,19 @@ class Document : public QObject {
   /// An undoable change. Successive changes with the same `typingIn` key, such as one field's, undo as one.
   void setRecipe(Recipe recipe, const QString& undoText, const QString& typingIn = {});
   void addStep(Step step);
+  void addSteps(const Recipe& steps, const QString& undoText);
   QUndoStack* undoStack() { return &undoStack_; }
   /// Whether closing would lose steps that were neither saved nor exported.
   bool hasUnsavedEdits() const { return !recipe_.empty() && recipe_ != keptRecipe_; }
   void markKept(Recipe recipe);
   /// After an export over the source, the steps are in the files.
   void reloadWithoutSteps();
+
+  /// The open document whose files the result must fit, or null.
+  Document* referenceDocument() const { return reference_; }
+  /// Empty while there is none, or it is not open yet.
+  std::optional<Checkpoint> reference() const;
+  void setReference(Document* reference);
 
   const Selection& selection() const { return selection_; }
   void select(Selection selection);
@@ -69,6 +78,7 @@ class Document : public QObject {
   /// A step was appended on the user's behalf, and is worth showing.
   void stepAdded();
   void evaluated();
+  void referenceChanged();
   void shownChanged();
   void selectionChanged();
   void unsavedEditsChanged();
@@ -88,6 +98,7 @@ class Document : public QObject {
   Recipe recipe_;
   Recipe keptRecipe_;
   bool showsOriginal_ = false;
+  QPointer<Document> reference_;
   Selection selection_;
   QUndoStack undoStack_;
   Job opening_;

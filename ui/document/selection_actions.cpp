@@ -3,8 +3,10 @@
 #include <QApplication>
 #include <QClipboard>
 
+#include "core/edit/generalise.h"
 #include "core/edit/pattern.h"
 #include "ui/document/tie_dialog.h"
+#include "ui/widgets/text.h"
 
 namespace weighbridge::ui {
 
@@ -46,6 +48,39 @@ void SelectionActions::addTo(QMenu* menu) const {
   menu->addAction(copyName_);
   menu->addSeparator();
   menu->addActions({rename_, tie_, untie_, keep_, drop_});
+  QMenu* steps = menu->addMenu(tr("&Make a Step"));
+  steps->menuAction()->setObjectName("makeStep");
+  const auto enable = [this, steps] { steps->setEnabled(drop_->isEnabled()); };
+  connect(drop_, &QAction::enabledChanged, steps, enable);
+  enable();
+  connect(steps, &QMenu::aboutToShow, this, [this, steps] { fillStepMenu(steps); });
+}
+
+void SelectionActions::fillStepMenu(QMenu* menu) const {
+  menu->clear();
+  Document* document = workspace_.current();
+  const Selection& selection = document->selection();
+  std::vector<std::string> patterns{withNumbersOpen(selection.name) + (selection.isGroup ? "*" : "")};
+  if (patterns.front() != selection.pattern()) patterns.push_back(selection.pattern());
+  for (const std::string& pattern : patterns) {
+    menu->addSeparator();
+    menu->addAction(withoutMnemonics(displayText(pattern)))->setEnabled(false);
+    for (const StepKind* kind : allStepKinds()) {
+      const auto field = std::ranges::find_if(kind->fields, [](const Field& candidate) {
+        return candidate.type == FieldType::Pattern || candidate.type == FieldType::Patterns;
+      });
+      if (field == kind->fields.end()) continue;
+      Step step = newStep(*kind);
+      step.fields[std::string(field->name)] = pattern;
+      if (kind->op == "rename") step.fields["to"] = pattern;
+      menu->addAction(displayText(kind->title), document,
+                      [this, document, step] {
+                        workspace_.setMode(Mode::Convert);
+                        document->addStep(step);
+                      })
+          ->setObjectName("make_" + displayText(kind->op));
+    }
+  }
 }
 
 void SelectionActions::updateEnabled() {

@@ -23,6 +23,8 @@ class SelectionActions : public QObject {
 
  private:
   QAction* add(const QString& text, const char* name, const QKeySequence& shortcut, const std::function<void()>& run);
+  /// Each kind of step, for the selection in every layer and for the selection alone.
+  void fillStepMenu(QMenu* menu) const;
   void updateEnabled();
   void addMatchStep(const char* op);
   void chooseTie();

@@ -26,6 +26,9 @@ void Workspace::close(Document* document) {
   const qsizetype position = documents_.indexOf(document);
   documents_.removeAt(position);
   if (current_ == document) setCurrent(documents_.value(std::min(position, documents_.size() - 1)));
+  for (Document* other : documents_) {
+    if (other->referenceDocument() == document) other->setReference(nullptr);
+  }
   emit closing(document);
   document->deleteLater();
   if (documents_.isEmpty()) setMode(Mode::Inspect);

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "core/analysis/roles.h"
+#include "core/edit/generalise.h"
 #include "core/edit/quantized.h"
 #include "core/edit/suggest/glimpse.h"
 #include "core/edit/suggest/name_likeness.h"
@@ -14,8 +15,10 @@
 namespace weighbridge {
 namespace {
 
-/// Past this many candidates for one shape, weighing each against each takes too long to be of use.
-constexpr size_t kMostPairings = 2'000'000;
+/// Past this many pairings of one shape, as among experts, names that end alike are paired before the rest is weighed.
+constexpr size_t kManyPairings = 10'000;
+/// Past this many, weighing each against each takes too long to be of use.
+constexpr size_t kMostPairings = 1'000'000;
 
 /// Tensors that are placed together: those whose names differ only in the layer's number, or a single one.
 struct Family {
@@ -59,6 +62,7 @@ struct Side {
 
   const Tensor& tensorAt(int entry) const { return *checkpoint.entries()[entry].tensor; }
   const Tensor& firstOf(const Family& family) const { return tensorAt(family.entries.begin()->second); }
+  bool isOpen(const Family& family) const { return open[family.entries.begin()->second]; }
   const Glimpse& glimpseOf(int entry) { return glimpses.try_emplace(entry, tensorAt(entry)).first->second; }
 
   std::vector<Family> openFamilies(bool oneByOne) const {
@@ -80,6 +84,23 @@ struct Side {
   std::map<std::string, Family> all;
   std::map<int, Glimpse> glimpses;
 };
+
+/// Families that may be each other's partners.
+struct Bucket {
+  std::vector<Family> ours;
+  std::vector<Family> theirs;
+
+  size_t pairings() const { return ours.size() * theirs.size(); }
+};
+
+/// From the name's last number on, or else its last two parts.
+std::string endingOf(const Family& family) {
+  const std::vector<std::string_view> segments = segmentsOf(family.label);
+  const auto number = std::find_if(segments.rbegin(), segments.rend(), isNumber);
+  const int64_t count =
+      number == segments.rend() ? std::min<int64_t>(2, std::ssize(segments)) : number - segments.rbegin() + 1;
+  return fmt::to_string(fmt::join(segments.end() - count, segments.end(), "."));
+}
 
 struct Candidate {
   int ours;
@@ -107,18 +128,14 @@ class Matcher {
   }
 
   void matchFamilies(bool oneByOne) {
-    struct Bucket {
-      std::vector<Family> ours;
-      std::vector<Family> theirs;
-    };
     std::map<Shape, Bucket> buckets;
     for (Family& family : ours_.openFamilies(oneByOne))
       buckets[bucketOf(ours_, family)].ours.push_back(std::move(family));
     for (Family& family : theirs_.openFamilies(oneByOne))
       buckets[bucketOf(theirs_, family)].theirs.push_back(std::move(family));
-    for (const auto& [key, bucket] : buckets) {
-      if (bucket.ours.size() * bucket.theirs.size() > kMostPairings) continue;
-      decide(candidatesAmong(bucket.ours, bucket.theirs), bucket.ours, bucket.theirs);
+    for (auto& [key, bucket] : buckets) {
+      if (bucket.pairings() > kManyPairings) pairByEnding(bucket);
+      if (bucket.pairings() <= kMostPairings) giveUpOn(decide(bucket), bucket.ours, bucket.theirs);
     }
   }
 
@@ -150,7 +167,8 @@ class Matcher {
 
   /// Between related checkpoints, a tensor with other values and another name is another tensor: a new head, say.
   bool isStranger(const Family& ours, double byName) {
-    return areRelated_ && byName <= NameMeaning::kSameEnding && ours_.glimpseOf(ours.entries.begin()->second).isTelling();
+    return areRelated_ && byName <= NameMeaning::kSameEnding &&
+           ours_.glimpseOf(ours.entries.begin()->second).isTelling();
   }
 
   /// Layers counted from 1 fit by name, all but one, and all in the wrong place.
@@ -203,8 +221,24 @@ class Matcher {
     return candidates;
   }
 
+  /// Takes those that it places out of the bucket.
+  void pairByEnding(Bucket& bucket) {
+    std::map<std::string, Bucket> byEnding;
+    for (const Family& family : bucket.ours) byEnding[endingOf(family)].ours.push_back(family);
+    for (const Family& family : bucket.theirs) byEnding[endingOf(family)].theirs.push_back(family);
+    for (const auto& [ending, alike] : byEnding) {
+      if (alike.pairings() <= kMostPairings) decide(alike);
+    }
+    std::erase_if(bucket.ours, [&](const Family& family) { return !ours_.isOpen(family); });
+    std::erase_if(bucket.theirs, [&](const Family& family) { return !theirs_.isOpen(family); });
+  }
+
   /// Takes each candidate that both its ends prefer to all others, which may leave further ones without a rival.
-  void decide(std::vector<Candidate> candidates, const std::vector<Family>& ours, const std::vector<Family>& theirs) {
+  /// Returns those that are left.
+  std::vector<Candidate> decide(const Bucket& bucket) {
+    const std::vector<Family>& ours = bucket.ours;
+    const std::vector<Family>& theirs = bucket.theirs;
+    std::vector<Candidate> candidates = candidatesAmong(ours, theirs);
     std::ranges::stable_sort(candidates, std::greater(), &Candidate::score);
     for (size_t before = 0; before != candidates.size();) {
       progress_.throwIfStopped();
@@ -215,11 +249,10 @@ class Matcher {
         if (best && theirBest.at(best->theirs) == best) take(*best, ours[index], theirs[best->theirs]);
       }
       std::erase_if(candidates, [&](const Candidate& candidate) {
-        return !ours_.open[ours[candidate.ours].entries.begin()->second] ||
-               !theirs_.open[theirs[candidate.theirs].entries.begin()->second];
+        return !ours_.isOpen(ours[candidate.ours]) || !theirs_.isOpen(theirs[candidate.theirs]);
       });
     }
-    giveUpOn(candidates, ours, theirs);
+    return candidates;
   }
 
   /// For each family at one end, its best candidate, or null if another tensor is as good.

@@ -144,7 +144,9 @@ class Adviser {
     for (const Match& match : matching.matches) {
       const Entry& wanted = reference_.entries()[match.wanted];
       if (match.byValues || !renamed[match.entry] || wanted.tensor->rank() != 2) continue;
-      if (isSquare(*wanted.tensor) && !layoutIsKnown) {
+      const std::string& name = fit.checkpoint.entries()[match.entry].name;
+      const bool isOnlyWrapped = !anyTransposed && (endsInParts(name, wanted.name) || endsInParts(wanted.name, name));
+      if (isSquare(*wanted.tensor) && !layoutIsKnown && !isOnlyWrapped) {
         squares.push_back(wanted.name);
       } else if (valuesAreAlike) {
         unlike.push_back(wanted.name);

@@ -1,0 +1,98 @@
+#include "ui/convert/result_bar.h"
+
+#include "core/base/text.h"
+#include "ui/convert/checkpoint_menu.h"
+#include "ui/widgets/text.h"
+
+namespace weighbridge::ui {
+namespace {
+
+QString shortTitleOf(const Format* format) {
+  return format ? displayText(format->title) : ResultBar::tr("Hugging Face folder");
+}
+
+}  // namespace
+
+ResultBar::ResultBar(Workspace& workspace, Document& document)
+    : workspace_(workspace),
+      document_(document),
+      counts_((new Label({}, TextStyle::Strong))->eliding(Qt::ElideRight)),
+      sizes_((new Label)->eliding(Qt::ElideRight)),
+      compare_(makeMenuButton(tr("Compare with"), "compareWith")),
+      compareWithReference_(
+          makeButton({}, "compareWithReference", [this] { compareWith(document_.referenceDocument(), true); })),
+      format_(makeMenuButton({}, "resultFormat")),
+      export_(makePrimaryButton(tr("Export…"), "export", [this] { emit exportRequested(); })) {
+  counts_->setObjectName("convertCounts");
+  format_->setAccessibleName(tr("Export format"));
+  std::vector<const Format*> formats{nullptr};
+  std::ranges::copy(allFormats(), std::back_inserter(formats));
+  for (const Format* format : formats) {
+    QAction* action = format_->menu()->addAction(shortTitleOf(format), this, [this, format] { setFormat(format); });
+    action->setObjectName("format_" + displayText(format ? format->name : "folder"));
+    if (format) action->setToolTip(plainTooltip(displayText(format->summary)));
+  }
+  QPushButton* inspect = makeButton(tr("Inspect result"), "inspectResult", [this] {
+    document_.setShowsOriginal(false);
+    workspace_.setMode(Mode::Inspect);
+  });
+  QHBoxLayout* row = makeRow({inspect, compare_, compareWithReference_, format_, export_});
+  row->insertLayout(0, makeColumn({counts_, sizes_}, 0), 1);
+  body()->addLayout(row);
+  connect(compare_->menu(), &QMenu::aboutToShow, this, &ResultBar::fillCompareMenu);
+}
+
+void ResultBar::fillCompareMenu() {
+  QMenu* menu = compare_->menu();
+  menu->clear();
+  QAction* original = menu->addAction(tr("The O&riginal"), this, [this] { compareWith(&document_, true); });
+  original->setObjectName("compareWithOriginal");
+  original->setEnabled(!document_.recipe().empty());
+  addCheckpointChoices(menu, workspace_, [this](const Path& path) {
+    Document* other = workspace_.open(path);
+    workspace_.setCurrent(&document_);
+    compareWith(other, other == &document_);
+  });
+}
+
+void ResultBar::compareWith(Document* other, bool original) {
+  workspace_.compare({other, original && !other->recipe().empty()}, {&document_});
+}
+
+void ResultBar::showAccounting(const Accounting& accounting) {
+  QStringList lines{displayText(accounting.headline())};
+  for (const std::string& line : accounting.drops()) lines << displayText(line);
+  counts_->setText(lines.front());
+  counts_->setToolTip(plainTooltip(lines.join('\n')));
+}
+
+void ResultBar::showState(bool isExporting) {
+  constexpr int kWidestTitle = 100;
+  const std::string problem = document_.evaluation().problem();
+  const std::string sizes =
+      formatBytes(document_.source().totals().bytes) + " → " + formatBytes(document_.result().totals().bytes);
+  sizes_->showText(displayText(problem.empty() ? sizes : problem), problem.empty() ? Tone::Muted : Tone::Error);
+  export_->setEnabled(problem.empty() && !isExporting);
+  format_->setText(shortTitleOf(format()));
+  const Document* reference = document_.referenceDocument();
+  compare_->setHidden(reference);
+  compareWithReference_->setVisible(reference);
+  if (!reference) return;
+  compareWithReference_->setText(
+      tr("Compare with %1")
+          .arg(withoutMnemonics(fontMetrics().elidedText(reference->title(), Qt::ElideMiddle, kWidestTitle))));
+}
+
+const Format* ResultBar::format() const {
+  if (chosenFormat_) return *chosenFormat_;
+  const Origin& origin = document_.result().origin();
+  const auto same = std::ranges::find(allFormats(), origin.format, &Format::name);
+  return same != allFormats().end() && (origin.folder.empty() || origin.format == "gguf") ? *same : nullptr;
+}
+
+void ResultBar::setFormat(const Format* format) {
+  chosenFormat_ = format;
+  format_->setText(shortTitleOf(format));
+}
+
+}  // namespace weighbridge::ui
