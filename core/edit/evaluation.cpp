@@ -5,6 +5,20 @@
 namespace weighbridge {
 namespace {
 
+/// How many tensors the step's pattern matches, whatever is wrong with the rest of it; 0 without a usable pattern.
+int64_t countMatches(const Checkpoint& input, const Step& step, Progress& progress) {
+  try {
+    const std::vector<Field>& fields = kindOf(step).fields;
+    const auto field = std::ranges::find_if(fields, [](const Field& candidate) { return isPattern(candidate.type); });
+    if (field == fields.end() || step.op == "graft") return 0;
+    const Step matching{"keep", {{"match", fieldOf(step, field->name)}}};
+    checkFields(matching);
+    return std::ssize(Edit(input, matching, 0, progress).match("match"));
+  } catch (const Error&) {
+    return 0;
+  }
+}
+
 StepOutcome applyStep(const Checkpoint& input, const Step& step, int position, Progress& progress) {
   StepOutcome outcome{step, input};
   if (!step.enabled()) return outcome;
@@ -27,6 +41,7 @@ StepOutcome applyStep(const Checkpoint& input, const Step& step, int position, P
   } catch (const Error& error) {
     outcome.problem = error.what();
   }
+  if (!outcome.problem.empty() && !outcome.matchesNothing) outcome.matched = countMatches(input, step, progress);
   return outcome;
 }
 

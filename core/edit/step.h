@@ -48,6 +48,10 @@ enum class FieldType {
   Object,
 };
 
+inline bool isPattern(FieldType type) {
+  return type == FieldType::Pattern || type == FieldType::Patterns;
+}
+
 struct Field {
   std::string_view name;
   std::string_view label;

@@ -68,6 +68,15 @@ class PortingTest : public Test {
     QCOMPARE(namesOf(preset(llama(0), "unwrap")), namesOf(llama(0)));
   }
 
+  void anOptimizersSettingsUnwrapOnlyOnce() {
+    Draft draft = checkpointOf({{"model.model.norm.weight", floats({1})}}).parts();
+    draft.metadata = {{"optimizer.param_groups.0.lr", 0.1}, {"epoch", 3}};
+    const Checkpoint once = preset(Checkpoint(draft), "unwrap");
+    QCOMPARE(namesOf(once), Names{"model.norm.weight"});
+    QCOMPARE(once.metadata().size(), 1U);
+    QVERIFY(!unwrapPreset().suits(once));
+  }
+
   void tensorParallelSlicesFusedTensorsByPartAndRepeatsKeyValueHeads() {
     const Checkpoint model = llama(0);
     const Checkpoint packed = preset(model, "fuse-qkv");

@@ -102,14 +102,13 @@ class FittingTest : public WindowTest {
   void listsAreTypedWithCommasAndPatternsAreCompleted() {
     chooseFromMenu("addStep", "add_split");
     type("state_dict.module.blocks.");
-    press(Qt::Key_Down);
-    press(Qt::Key_Return);
+    for (const Qt::Key key : {Qt::Key_Down, Qt::Key_Return}) QTest::keyClick(QApplication::activePopupWidget(), key);
     type("fc2.weight");
+    QCOMPARE(textOf("stepCount"), "2 tensors");
     QCOMPARE(textOf("field_from"), "state_dict.module.blocks.{n}.fc2.weight");
     QCOMPARE(columnOf("previewTable").size(), 4);
     fill("field_to", "a{n}, b{n}");
     fill("field_sizes", "1, 2");
-    QCOMPARE(textOf("stepCount"), "2 tensors");
     QCOMPARE(valuesOf(document().result(), "b1"), (Values{2, 3, 4, 5}));
   }
 

@@ -14,16 +14,17 @@ std::vector<const Entry*> entriesBySource(const Checkpoint& checkpoint, size_t s
   return entries;
 }
 
-/// The entry whose name starts most like this one; null if none starts with even the same character.
-const Entry* nearestByName(const Checkpoint& checkpoint, std::string_view name) {
-  const std::vector<int>& order = checkpoint.naturalOrder();
+/// Of these entries, in natural order, the one whose name starts most like this one. Null unless it is of the same
+/// layer, or for a name without a number, of the same module.
+const Entry* nearestByName(const Checkpoint& checkpoint, const std::vector<int>& order, std::string_view name) {
   const auto nameAt = [&](int index) -> std::string_view { return checkpoint.entries()[index].name; };
   const int64_t place = std::ranges::lower_bound(order, name, naturalLess, nameAt) - order.begin();
-  const auto shared = [&](int64_t at) {
+  const auto shared = [&](int64_t at) -> size_t {
     return at < 0 || at >= std::ssize(order) ? 0 : std::ranges::mismatch(name, nameAt(order[at])).in1 - name.begin();
   };
   const int64_t nearest = shared(place) > shared(place - 1) ? place : place - 1;
-  return shared(nearest) == 0 ? nullptr : &checkpoint.entries()[order[nearest]];
+  const size_t stem = std::min(name.find('.', name.find_first_of("0123456789")), name.rfind('.'));
+  return shared(nearest) > stem ? &checkpoint.entries()[order[nearest]] : nullptr;
 }
 
 }  // namespace
@@ -75,9 +76,11 @@ void Preview::sortRows() {
   const int count = static_cast<int>(order.size());
   std::vector<int> position(count);
   for (int i = 0; i < count; ++i) position[order[i]] = i;
+  std::vector<int> unexpected = evaluation.result().naturalOrder();
+  std::erase_if(unexpected, [&](int entry) { return !fit || fit->statuses[entry] != FitStatus::Unexpected; });
   const auto placeOf = [&](const PreviewRow& row) {
     if (row.missing < 0) return row.before < 0 ? -1 : position[row.before];
-    const Entry* nearest = nearestByName(evaluation.result(), fit->reference.entries()[row.missing].name);
+    const Entry* nearest = nearestByName(evaluation.result(), unexpected, fit->reference.entries()[row.missing].name);
     return nearest && !nearest->sources.empty() ? position[nearest->sources.front()] : count;
   };
   std::vector<std::pair<std::tuple<bool, bool, int>, PreviewRow>> keyed;

@@ -34,7 +34,7 @@ struct PreviewOptions {
 };
 
 /// What an evaluation does to each tensor. Those that make a step fail come first and the dropped ones last; the rest
-/// are in natural order, with each missing name beside the one most like it.
+/// are in natural order, with each missing name beside the unexpected one most like it.
 class Preview {
  public:
   Preview(Evaluation shown, PreviewOptions chosen);

@@ -70,7 +70,11 @@ QVariant PreviewModel::data(const QModelIndex& index, int role) const {
 
 QVariant PreviewModel::headerData(int section, Qt::Orientation orientation, int role) const {
   if (section != Against || !preview_ || !preview_->fit) return CellTableModel::headerData(section, orientation, role);
-  return ColumnTitle{tr("Against %1").arg(displayText(preview_->fit->reference.origin().title))}.data(role);
+  constexpr qsizetype kLongestTitle = 7;
+  const QString title = displayText(preview_->fit->reference.origin().title);
+  const QString text = tr("Against %1").arg(title);
+  return role == Qt::ToolTipRole ? plainTooltip(text)
+                                 : ColumnTitle{title.size() <= kLongestTitle ? text : tr("Fit")}.data(role);
 }
 
 Qt::ItemFlags PreviewModel::flags(const QModelIndex& index) const {
@@ -122,8 +126,11 @@ Cell PreviewModel::shapeCell(const PreviewRow& row) const {
   if (after->isAlias) return Cell::text(tr("stored once"));
   const Tensor& now = *after->tensor;
   const Tensor& then = row.before < 0 ? now : *preview_->beforeOf(row)->tensor;
-  return Cell::text(displayText(beforeAndAfter(formatShape(then.shape()), formatShape(now.shape())) + " · " +
-                                beforeAndAfter(nameOf(then.dtype()), nameOf(now.dtype()))));
+  const QString types = " · " + displayText(beforeAndAfter(nameOf(then.dtype()), nameOf(now.dtype())));
+  return {.runs = {{displayText(formatShape(now.shape())), Tone::Normal,
+                    then.shape() == now.shape() ? TextRun::Plain : TextRun::Highlighted},
+                   {types}},
+          .tooltip = displayText(beforeAndAfter(formatShape(then.shape()), formatShape(now.shape()))) + types};
 }
 
 Cell PreviewModel::roundingCell(const PreviewRow& row) const {

@@ -32,7 +32,7 @@ StepCard::StepCard(const StepKind& kind, int position, const Workspace& workspac
       enabled_(new QCheckBox),
       count_(new Label({}, TextStyle::Body, Tone::Muted)),
       tools_(new QWidget),
-      summary_((new Label({}, TextStyle::Body, Tone::Muted))->eliding()),
+      summary_((new Label({}, TextStyle::Body, Tone::Muted))->wrapping()),
       outcome_((new Label)->wrapping()),
       rounding_((new Label)->wrapping()),
       form_(new StepForm(kind, workspace)) {
@@ -54,6 +54,10 @@ StepCard::StepCard(const StepKind& kind, int position, const Workspace& workspac
   card_->setToolTip(plainTooltip(displayText(kind.help)));
   card_->setFocusPolicy(Qt::StrongFocus);
   card_->installEventFilter(this);
+  for (Label* label : {summary_, outcome_, rounding_}) {
+    label->setFocusProxy(card_);
+    label->installEventFilter(this);
+  }
   card_->body()->setContentsMargins(10, 7, 8, 8);
   card_->body()->setSpacing(1);
   card_->body()->addLayout(makeRow({enabled_, new Label(title, TextStyle::Strong), nullptr, count_, tools_}, 4));
@@ -69,7 +73,9 @@ StepCard::StepCard(const StepKind& kind, int position, const Workspace& workspac
 
 void StepCard::setStep(const Step& step) {
   enabled_->setChecked(step.enabled());
-  summary_->showText(displayText(summaryOf(step)), Tone::Muted);
+  constexpr qsizetype kLongestSummary = 120;
+  const QString summary = displayText(summaryOf(step));
+  summary_->showText(summary.size() > kLongestSummary ? summary.left(kLongestSummary) + "…" : summary, Tone::Muted);
   form_->setStep(step);
 }
 
@@ -79,8 +85,9 @@ void StepCard::setOutcome(const StepOutcome& outcome) {
   const bool isIncomplete = std::ranges::any_of(
       kind_.fields, [&](const Field& field) { return field.required && !outcome.step.fields.contains(field.name); });
   count_->setText(!outcome.step.enabled() ? tr("off")
-                  : failed                ? QString()
-                                          : displayText(counted(outcome.matched, "tensor")));
+                  : outcome.matched == 0 && (failed || kind_.op == "metadata")
+                      ? QString()
+                      : displayText(counted(outcome.matched, "tensor")));
   form_->offerOptional(outcome.matchesNothing || member(outcome.step.fields, "optional") == true);
   if (isIncomplete) {
     outcome_->showText(displayText(kind_.help), Tone::Muted);

@@ -18,7 +18,7 @@ namespace weighbridge::ui {
 namespace {
 
 bool namesExistingTensors(const Field& field) {
-  return field.type == FieldType::Name || field.type == FieldType::Pattern || field.type == FieldType::Patterns;
+  return field.type == FieldType::Name || isPattern(field.type);
 }
 
 /// Whether the text need not be replaced in order to show the value.

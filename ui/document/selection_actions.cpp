@@ -66,9 +66,8 @@ void SelectionActions::fillStepMenu(QMenu* menu) const {
     menu->addSeparator();
     menu->addAction(withoutMnemonics(displayText(pattern)))->setEnabled(false);
     for (const StepKind* kind : allStepKinds()) {
-      const auto field = std::ranges::find_if(kind->fields, [](const Field& candidate) {
-        return candidate.type == FieldType::Pattern || candidate.type == FieldType::Patterns;
-      });
+      const auto field =
+          std::ranges::find_if(kind->fields, [](const Field& candidate) { return isPattern(candidate.type); });
       if (field == kind->fields.end()) continue;
       Step step = newStep(*kind);
       step.fields[std::string(field->name)] = pattern;

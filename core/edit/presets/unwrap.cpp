@@ -1,3 +1,5 @@
+#include <set>
+
 #include "core/edit/pattern.h"
 #include "core/edit/presets/preset.h"
 
@@ -6,12 +8,18 @@ namespace {
 
 constexpr const char* kOptimizerState = R"(re:(optim[^.]*|opt|opt_state[^.]*)\..*)";
 
-bool holdsAnOptimizer(const Checkpoint& checkpoint) {
-  // Before its first step, and in plain SGD, an optimizer has settings and no tensors.
+/// Before its first step, and in plain SGD, an optimizer has settings and no tensors. These patterns cover them.
+std::set<std::string> optimizerSettings(const Checkpoint& checkpoint) {
   const Pattern optimizer(kOptimizerState);
-  return anyNameMatches(checkpoint, kOptimizerState) ||
-         std::ranges::any_of(checkpoint.metadata(),
-                             [&](const MetadataEntry& entry) { return optimizer.matches(entry.key + "."); });
+  std::set<std::string> patterns;
+  for (const MetadataEntry& entry : checkpoint.metadata()) {
+    if (optimizer.matches(entry.key)) patterns.insert(Pattern::escape(entry.key.substr(0, entry.key.find('.'))) + ".*");
+  }
+  return patterns;
+}
+
+bool holdsOnly(const Checkpoint& checkpoint, std::string_view prefix) {
+  return std::ranges::all_of(checkpoint.entries(), [&](const Entry& entry) { return entry.name.starts_with(prefix); });
 }
 
 /// The key under which a training checkpoint holds the model, with its dot; empty if there is none.
@@ -20,9 +28,13 @@ std::string weightsPrefix(const Checkpoint& checkpoint) {
     if (anyNameMatches(checkpoint, prefix + "*")) return prefix;
   }
   // With a head beside it, "model." is part of the names.
-  if (!holdsAnOptimizer(checkpoint) || checkpoint.find("lm_head.weight")) return {};
+  if (checkpoint.find("lm_head.weight")) return {};
+  const bool hasState = anyNameMatches(checkpoint, kOptimizerState);
+  if (!hasState && optimizerSettings(checkpoint).empty()) return {};
   for (const std::string prefix : {"model.", "module.", "net."}) {
-    if (anyNameMatches(checkpoint, prefix + "*")) return prefix;
+    // The settings outlive a step that drops the state, after which a part of the weights may be given this prefix.
+    const bool isHalfPorted = !hasState && !checkpoint.parts().dropped.empty() && !holdsOnly(checkpoint, prefix);
+    if (!isHalfPorted && anyNameMatches(checkpoint, prefix + "*")) return prefix;
   }
   return {};
 }
@@ -39,12 +51,13 @@ void expandUnwrap(Expansion& expansion, std::string_view /*argument*/) {
     return applies;
   };
   if (const std::string prefix = weightsPrefix(expansion.result()); !prefix.empty()) {
-    const auto isOutside = [&](const Entry& entry) { return !entry.name.starts_with(prefix); };
-    if (std::ranges::any_of(expansion.result().entries(), isOutside))
-      expansion.add({"keep", {{"match", prefix + "*"}}});
+    if (!holdsOnly(expansion.result(), prefix)) expansion.add({"keep", {{"match", prefix + "*"}}});
     rename(prefix + "*", "*");
   } else if (expansion.has(kOptimizerState)) {
     expansion.add({"drop", {{"match", kOptimizerState}}});
+  }
+  if (const auto settings = optimizerSettings(expansion.result()); !settings.empty()) {
+    expansion.add({"metadata", {{"remove", settings}}});
   }
   // Wrappers nest a few deep; the bound is against a name made of nothing else.
   constexpr int kMostWrappers = 32;

@@ -17,7 +17,8 @@ void applyMetadata(Edit& edit) {
   if (removed.empty() && edit.field("set").empty()) throw Error("Give something to 'set' or to 'remove'.");
   std::vector<std::string> absent;
   for (const std::string& key : removed) {
-    if (std::erase_if(metadata, [&](const MetadataEntry& entry) { return entry.key == key; }) == 0)
+    const Pattern pattern(findValue(metadata, key) ? Pattern::escape(key) : key);
+    if (std::erase_if(metadata, [&](const MetadataEntry& entry) { return pattern.matches(entry.key); }) == 0)
       absent.push_back(key);
   }
   const std::string noSuchKey = fmt::format("The metadata has no {}.", listSome(absent));
@@ -45,7 +46,7 @@ const StepKind& metadataStep() {
                               "Metadata",
                               "Sets and removes metadata entries.",
                               {{"set", "Set", FieldType::Object, "format = pt", false, Json::object()},
-                               {"remove", "Remove", FieldType::Texts, "epoch", false, Json::array()}},
+                               {"remove", "Remove", FieldType::Texts, "epoch, optimizer.*", false, Json::array()}},
                               applyMetadata,
                               summariseMetadata};
   return kKind;

@@ -19,8 +19,12 @@ class Adviser {
       : current_(checkpoint), reference_(std::move(reference)), progress_(progress) {}
 
   const Advice& unwrap() {
-    if (unwrapPreset().suits(current_) && !unwrapPreset().suits(reference_)) {
-      tryTo("Unwrap this training checkpoint: keep only the weights, under their own names.",
+    const auto staysWrapped = [&](const Entry& entry) {
+      return entry.name.starts_with("model.") && reference_.find(entry.name);
+    };
+    if (std::ranges::none_of(current_.entries(), staysWrapped) && unwrapPreset().suits(current_) &&
+        !unwrapPreset().suits(reference_)) {
+      tryTo("Unwrap this training checkpoint, keeping only the weights under their own names.",
             [](Expansion& steps) { unwrapPreset().expand(steps, ""); });
     }
     return advice_;
