@@ -17,6 +17,7 @@ T loadAs(const std::byte* data, int64_t index = 0) {
   return value;
 }
 
+inline constexpr int64_t kCacheLine = 64;
 /// How many elements a kernel takes at a time: few enough for the stack and the cache, and whole blocks of any dtype.
 inline constexpr int64_t kKernelSpan = 8192;
 /// SIMD loops take multiples of this many elements: two of the widest vectors we use.

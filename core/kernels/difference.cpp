@@ -11,7 +11,7 @@
 #define HWY_TARGET_INCLUDE "core/kernels/difference.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/kernels/simd_inl.h"
+#include "core/kernels/sums_inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace weighbridge::HWY_NAMESPACE {
@@ -25,7 +25,7 @@ bool differenceInFloat(const std::byte* dataA, const std::byte* dataB, int64_t c
   const auto absolute = hn::Set(floats, static_cast<float>(tolerance.absolute));
   const auto relative = hn::Set(floats, static_cast<float>(tolerance.relative));
   auto largest = hn::Zero(floats);
-  std::array<double, 4> sums{};
+  std::array<WideSum, 4> wide;
   int64_t changed = 0;
   int64_t perhapsChanged = 0;
   for (int64_t i = 0; i < count;) {
@@ -33,29 +33,40 @@ bool differenceInFloat(const std::byte* dataA, const std::byte* dataB, int64_t c
     auto bb = hn::Zero(floats);
     auto ab = hn::Zero(floats);
     auto dd = hn::Zero(floats);
-    for (const int64_t end = std::min(count, i + 64 * lanes); i < end; i += lanes) {
-      const auto a = loadFloats<Type>(dataA, i);
-      const auto b = loadFloats<Type>(dataB, i);
+    const auto add = [&](hn::Vec<Floats> a, hn::Vec<Floats> b) HWY_ATTR {
       const auto d = hn::Abs(hn::Sub(b, a));
       aa = hn::MulAdd(a, a, aa);
       bb = hn::MulAdd(b, b, bb);
       ab = hn::MulAdd(a, b, ab);
       dd = hn::MulAdd(d, d, dd);
-      largest = hn::Max(largest, d);
+      // As integers, magnitudes keep their order and leave the floating-point units to the sums.
+      const auto bits = hn::BitCast(Words(), d);
+      largest = hn::BitCast(floats, hn::Max(hn::BitCast(Words(), largest), bits));
       if constexpr (Tolerant) {
         // Counting on both sides of the limit shows whether its rounding could have mattered.
         const auto limit = hn::MulAdd(hn::Abs(b), relative, absolute);
         changed += hn::CountTrue(floats, hn::Gt(d, hn::Mul(limit, hn::Set(floats, 1.000001F))));
         perhapsChanged += hn::CountTrue(floats, hn::Gt(d, hn::Mul(limit, hn::Set(floats, 0.999999F))));
       } else {
-        changed += hn::CountTrue(floats, hn::Gt(d, hn::Zero(floats)));
+        changed += lanes - hn::CountTrue(Words(), hn::Eq(bits, hn::Zero(Words())));
       }
+    };
+    for (const int64_t end = std::min(count, i + 64 * lanes); i < end; i += 2 * lanes) {
+      hn::Vec<Floats> firstA;
+      hn::Vec<Floats> secondA;
+      hn::Vec<Floats> firstB;
+      hn::Vec<Floats> secondB;
+      loadPair<Type>(dataA, i, firstA, secondA);
+      loadPair<Type>(dataB, i, firstB, secondB);
+      add(firstA, firstB);
+      add(secondA, secondB);
     }
-    sums[0] += laneSum(floats, aa);
-    sums[1] += laneSum(floats, bb);
-    sums[2] += laneSum(floats, ab);
-    sums[3] += laneSum(floats, dd);
+    wide[0].add(aa);
+    wide[1].add(bb);
+    wide[2].add(ab);
+    wide[3].add(dd);
   }
+  const std::array sums{wide[0].total(), wide[1].total(), wide[2].total(), wide[3].total()};
   const float maxAbs = hn::GetLane(hn::MaxOfLanes(floats, largest));
   difference = {count, changed, 0, maxAbs, sums[0], sums[1], sums[2], sums[3]};
   const auto inRange = [](double squares) { return squares > 1e-25 && squares < 1e37; };
@@ -64,16 +75,26 @@ bool differenceInFloat(const std::byte* dataA, const std::byte* dataB, int64_t c
 }
 
 template <DType Type>
-bool differenceOfType(const std::byte* a, const std::byte* b, int64_t count, Tolerance tolerance, Difference& result) {
-  return tolerance == Tolerance() ? differenceInFloat<Type, false>(a, b, count, tolerance, result)
-                                  : differenceInFloat<Type, true>(a, b, count, tolerance, result);
-}
+struct DifferenceOfType {
+  static bool run(const std::byte* a, const std::byte* b, int64_t count, Tolerance tolerance, Difference& result) {
+    return tolerance == Tolerance() ? differenceInFloat<Type, false>(a, b, count, tolerance, result)
+                                    : differenceInFloat<Type, true>(a, b, count, tolerance, result);
+  }
+};
 
-bool quickDifference(DType dtype, const std::byte* a, const std::byte* b, int64_t count, Tolerance tolerance,
-                     Difference& result) {
-  if (dtype == DType::BF16) return differenceOfType<DType::BF16>(a, b, count, tolerance, result);
-  if (dtype == DType::F16) return differenceOfType<DType::F16>(a, b, count, tolerance, result);
-  return differenceOfType<DType::F32>(a, b, count, tolerance, result);
+bool quickDifference(Elements a, Elements b, int64_t count, Tolerance tolerance, Difference& result) {
+  if (!fitsFloat32(a.dtype) || !fitsFloat32(b.dtype) || count % kVectorStep != 0) return false;
+  const auto run = kernelFor<DifferenceOfType>(a.dtype);
+  if (run && a.dtype == b.dtype) return run(a.data, b.data, count, tolerance, result);
+  alignas(64) std::array<float, kKernelSpan> valuesA;
+  alignas(64) std::array<float, kKernelSpan> valuesB;
+  const auto widened = [count](Elements elements, float* values) {
+    if (elements.dtype == DType::F32) return elements.data;
+    decode(elements.dtype, elements.data, count, values);
+    return reinterpret_cast<const std::byte*>(values);
+  };
+  return DifferenceOfType<DType::F32>::run(widened(a, valuesA.data()), widened(b, valuesB.data()), count, tolerance,
+                                           result);
 }
 
 /// Handles NaN and infinity. Returns false where squares leave the range of a double, or values pass `exactUpTo`.
@@ -129,22 +150,6 @@ namespace {
 
 HWY_EXPORT(quickDifference);
 HWY_EXPORT(carefulDifference);
-
-bool tryQuickDifference(Elements a, Elements b, int64_t count, Tolerance tolerance, Difference& result) {
-  if (!fitsFloat32(a.dtype) || !fitsFloat32(b.dtype) || count % kVectorStep != 0) return false;
-  alignas(64) std::array<float, kKernelSpan> valuesA;
-  alignas(64) std::array<float, kKernelSpan> valuesB;
-  const auto widened = [count](Elements elements, float* values) {
-    if (elements.dtype == DType::F32) return elements;
-    decode(elements.dtype, elements.data, count, values);
-    return Elements{DType::F32, reinterpret_cast<const std::byte*>(values)};
-  };
-  if (a.dtype != b.dtype || !loadsDirectly(a.dtype)) {
-    a = widened(a, valuesA.data());
-    b = widened(b, valuesB.data());
-  }
-  return HWY_DYNAMIC_DISPATCH(quickDifference)(a.dtype, a.data, b.data, count, tolerance, result);
-}
 
 bool tryCarefulDifference(Elements a, Elements b, int64_t count, Tolerance tolerance, Difference& result) {
   const auto eitherIs = [&](DTypeKind kind) { return info(a.dtype).kind == kind || info(b.dtype).kind == kind; };
@@ -220,7 +225,7 @@ Difference measureDifference(Elements a, Elements b, int64_t count, Tolerance to
     const Elements spanA{a.dtype, a.data + bytesOf(a.dtype, first)};
     const Elements spanB{b.dtype, b.data + bytesOf(b.dtype, first)};
     Difference part;
-    if (!tryQuickDifference(spanA, spanB, length, tolerance, part) &&
+    if (!HWY_DYNAMIC_DISPATCH(quickDifference)(spanA, spanB, length, tolerance, part) &&
         !tryCarefulDifference(spanA, spanB, length, tolerance, part)) {
       part = exactDifference(spanA, spanB, length, tolerance);
     }

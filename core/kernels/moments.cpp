@@ -9,52 +9,119 @@
 #define HWY_TARGET_INCLUDE "core/kernels/moments.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/kernels/simd_inl.h"
+#include "core/kernels/sums_inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace weighbridge::HWY_NAMESPACE {
 
-/// One pass in float32. Returns false for the values on which that would not be accurate.
+/// Sums in float32. The range and the zeros come from the stored bits, more of which fit into a vector.
 template <DType Type>
-bool momentsInFloat(const std::byte* data, int64_t count, Moments& moments) {
-  const Floats floats;
-  const int64_t lanes = hn::Lanes(floats);
-  auto low = loadFloats<Type>(data, 0);
-  auto high = low;
-  double sum = 0;
-  double squares = 0;
-  int64_t zeros = 0;
-  for (int64_t i = 0; i < count;) {
-    auto partialSum = hn::Zero(floats);
-    auto partialSquares = hn::Zero(floats);
-    // Sixteen additions per lane keep the rounding error of a partial sum under 1e-6.
-    for (const int64_t end = std::min(count, i + 32 * lanes); i < end; i += 2 * lanes) {
-      const auto x = loadFloats<Type>(data, i);
-      const auto y = loadFloats<Type>(data, i + lanes);
-      partialSum = hn::Add(partialSum, hn::Add(x, y));
-      partialSquares = hn::Add(partialSquares, hn::MulAdd(x, x, hn::Mul(y, y)));
-      low = hn::Min(low, hn::Min(x, y));
-      high = hn::Max(high, hn::Max(x, y));
-      zeros += hn::CountTrue(floats, hn::Eq(x, hn::Zero(floats))) + hn::CountTrue(floats, hn::Eq(y, hn::Zero(floats)));
-    }
-    sum += laneSum(floats, partialSum);
-    squares += laneSum(floats, partialSquares);
+struct MomentsInFloat {
+  static constexpr bool kIsInteger = Type == DType::I8 || Type == DType::U8;
+  using Code = hwy::UnsignedFromSize<Type == DType::F32 ? 4 : Type == DType::BF16 || Type == DType::F16 ? 2 : 1>;
+  using Codes = hn::CappedTag<Code, kVectorStep>;
+  using SignedCodes = hn::RebindToSigned<Codes>;
+
+  static HWY_INLINE hn::Vec<Codes> loadCodes(const std::byte* data, int64_t index) {
+    return hn::LoadU(Codes(), reinterpret_cast<const Code*>(data) + index);
   }
-  if (!std::isfinite(squares)) return false;
-  const float min = hn::GetLane(hn::MinOfLanes(floats, low));
-  const float max = hn::GetLane(hn::MaxOfLanes(floats, high));
-  const double mean = sum / static_cast<double>(count);
-  const double deviations = squares - sum * mean;
-  moments = {count, zeros, 0, 0, min, max, min == max ? min : mean, min == max ? 0 : deviations};
-  const bool underflows = squares < 1e-25;
-  const bool cancels = deviations < squares / 5;
-  return min == max || !(underflows || cancels);
-}
+
+  /// The least and greatest codes, read as unsigned and as signed, hold the values of each sign that are nearest to
+  /// zero and farthest from it. Returns whether there is a zero.
+  static bool findRange(const std::byte* data, int64_t count, Moments& moments) {
+    const Codes codes;
+    const int64_t lanes = hn::Lanes(codes);
+    auto least = loadCodes(data, 0);
+    auto greatest = least;
+    auto leastSigned = hn::BitCast(SignedCodes(), least);
+    auto greatestSigned = leastSigned;
+#pragma GCC unroll 4
+    for (int64_t i = 0; i < count; i += lanes) {
+      const auto x = loadCodes(data, i);
+      least = hn::Min(least, x);
+      greatest = hn::Max(greatest, x);
+      leastSigned = hn::Min(leastSigned, hn::BitCast(SignedCodes(), x));
+      greatestSigned = hn::Max(greatestSigned, hn::BitCast(SignedCodes(), x));
+    }
+    alignas(64) std::array<Code, 4 * kVectorStep> extremes;
+    hn::Store(least, codes, &extremes[0]);
+    hn::Store(greatest, codes, &extremes[lanes]);
+    hn::Store(hn::BitCast(codes, leastSigned), codes, &extremes[2 * lanes]);
+    hn::Store(hn::BitCast(codes, greatestSigned), codes, &extremes[3 * lanes]);
+
+    const Floats floats;
+    const auto* bytes = reinterpret_cast<const std::byte*>(extremes.data());
+    auto low = loadFloats<Type>(bytes, 0);
+    auto high = low;
+    auto nearest = hn::Abs(low);
+    for (int64_t i = 0; i < 4 * lanes; i += hn::Lanes(floats)) {
+      const auto x = loadFloats<Type>(bytes, i);
+      low = hn::Min(low, x);
+      high = hn::Max(high, x);
+      nearest = hn::Min(nearest, hn::Abs(x));
+    }
+    moments.min = hn::GetLane(hn::MinOfLanes(floats, low));
+    moments.max = hn::GetLane(hn::MaxOfLanes(floats, high));
+    return !hn::AllFalse(floats, hn::Eq(nearest, hn::Zero(floats)));
+  }
+
+  static int64_t countZeros(const std::byte* data, int64_t count) {
+    const Codes codes;
+    const auto magnitude = hn::Set(codes, std::numeric_limits<Code>::max() >> (kIsInteger ? 0 : 1));
+    int64_t zeros = 0;
+#pragma GCC unroll 4
+    for (int64_t i = 0; i < count; i += hn::Lanes(codes)) {
+      zeros += hn::CountTrue(codes, hn::Eq(hn::And(loadCodes(data, i), magnitude), hn::Zero(codes)));
+    }
+    return zeros;
+  }
+
+  /// Returns false for the values on which float32 would not be accurate.
+  static bool run(const std::byte* data, int64_t count, Moments& moments) {
+    const int64_t lanes = hn::Lanes(Floats());
+    WideSum wideSum;
+    WideSum wideSquares;
+    for (int64_t i = 0; i < count;) {
+      auto sumX = hn::Zero(Floats());
+      auto sumY = sumX;
+      auto squaresX = sumX;
+      auto squaresY = sumX;
+      // Sixteen additions per lane keep the rounding error of a partial sum under 1e-6; those of bytes are exact.
+      for (const int64_t end = std::min(count, i + 32 * lanes); i < end; i += 2 * lanes) {
+        hn::Vec<Floats> x;
+        hn::Vec<Floats> y;
+        loadPair<Type>(data, i, x, y);
+        sumX = hn::Add(sumX, x);
+        sumY = hn::Add(sumY, y);
+        squaresX = hn::MulAdd(x, x, squaresX);
+        squaresY = hn::MulAdd(y, y, squaresY);
+      }
+      wideSum.add(hn::Add(sumX, sumY));
+      wideSquares.add(hn::Add(squaresX, squaresY));
+    }
+    const double squares = wideSquares.total();
+    if (!std::isfinite(squares)) return false;
+    moments = {.count = count};
+    if (findRange(data, count, moments)) moments.zeros = countZeros(data, count);
+    moments.mean = moments.min;
+    if (moments.min == moments.max) return true;
+    const double sum = wideSum.total();
+    const double mean = sum / static_cast<double>(count);
+    const double deviations = squares - sum * mean;
+    moments.mean = mean;
+    moments.squaredDeviations = deviations;
+    const bool underflows = squares < 1e-25;
+    const bool cancels = !kIsInteger && deviations < squares / 5;
+    return !underflows && !cancels;
+  }
+};
 
 bool quickMoments(DType dtype, const std::byte* data, int64_t count, Moments& moments) {
-  if (dtype == DType::BF16) return momentsInFloat<DType::BF16>(data, count, moments);
-  if (dtype == DType::F16) return momentsInFloat<DType::F16>(data, count, moments);
-  return momentsInFloat<DType::F32>(data, count, moments);
+  if (!fitsFloat32(dtype) || count % kVectorStep != 0) return false;
+  if (const auto run = kernelFor<MomentsInFloat>(dtype)) return run(data, count, moments);
+  alignas(64) std::array<float, kKernelSpan> values;
+  decode(dtype, data, count, values.data());
+  return MomentsInFloat<DType::F32>::run(reinterpret_cast<std::byte*>(values.data()), count, moments);
 }
 
 /// Two passes in float64: the range, then sums around its middle, scaled so that nothing overflows.
@@ -107,14 +174,6 @@ namespace {
 HWY_EXPORT(quickMoments);
 HWY_EXPORT(carefulMoments);
 
-bool tryQuickMoments(DType dtype, const std::byte* data, int64_t count, Moments& moments) {
-  if (!fitsFloat32(dtype) || count % kVectorStep != 0) return false;
-  if (loadsDirectly(dtype)) return HWY_DYNAMIC_DISPATCH(quickMoments)(dtype, data, count, moments);
-  alignas(64) std::array<float, kKernelSpan> values;
-  decode(dtype, data, count, values.data());
-  return HWY_DYNAMIC_DISPATCH(quickMoments)(DType::F32, reinterpret_cast<std::byte*>(values.data()), count, moments);
-}
-
 template <class Integer>
 void setExactRange(const std::byte* data, Moments& moments) {
   auto low = loadAs<Integer>(data);
@@ -129,7 +188,7 @@ void setExactRange(const std::byte* data, Moments& moments) {
 
 Moments momentsOfSpan(DType dtype, const std::byte* data, int64_t count) {
   Moments moments;
-  if (tryQuickMoments(dtype, data, count, moments)) return moments;
+  if (HWY_DYNAMIC_DISPATCH(quickMoments)(dtype, data, count, moments)) return moments;
   alignas(64) std::array<double, kKernelSpan> values;
   decode(dtype, data, count, values.data());
   const int64_t padding = roundUpToVectorStep(count) - count;

@@ -44,6 +44,19 @@ class MomentsTest : public Test {
   }
 
  private slots:
+  void everyByteCodeIsLoadedAsItDecodes() {
+    for (const DType dtype : {DType::U8, DType::I8, DType::F8_E4M3, DType::F8_E5M2}) {
+      for (int code = 0; code < 256; ++code) {
+        Sample sample{fmt::format("{} {:#x}", nameOf(dtype), code), dtype, std::string(64, '\1'),
+                      std::vector<ExactValue>(64)};
+        sample.bytes[code % 64] = static_cast<char>(code);
+        decode(dtype, sample.data(), 64, sample.values.data());
+        onEveryInstructionSet(
+            [&] { checkAgainst(measureMoments(dtype, sample.data(), 64), plainMoments(sample), sample); });
+      }
+    }
+  }
+
   void agreeWithLongDoublesOnEveryInstructionSet() {
     for (const int count : {0, 1, 31, 32, 97, 4096, 17'001}) {
       for (const Sample& sample : hardSamples(count, count)) {

@@ -51,11 +51,12 @@ class Sampler {
 
 std::vector<Sample> hardSamples(int64_t count, unsigned seed) {
   Sampler s(count, seed);
-  for (const DType dtype : {DType::F32, DType::BF16, DType::F16, DType::F8_E5M2}) {
+  for (const DType dtype : {DType::F32, DType::BF16, DType::F16, DType::F8_E5M2, DType::F8_E4M3}) {
     s.addRounded("ordinary", dtype, [&] { return s.normal() * 0.02; });
     s.addRounded("sparse", dtype, [&] { return s.rarely(s.normal(), s.bits() % 2 ? 0.0 : -0.0); });
     s.addRounded("constant", dtype, [] { return 0.1; });
     s.addRounded("offset", dtype, [&] { return 100 + s.normal(); });
+    s.addRounded("negative", dtype, [&] { return -0.5 - std::pow(s.normal(), 2); });
     s.addRounded("NaN among", dtype, [&] { return s.rarely(NAN, s.normal()); });
     s.addRounded("infinite among", dtype, [&] { return s.rarely(s.normal() * INFINITY, s.normal()); });
   }
@@ -77,6 +78,7 @@ std::vector<Sample> hardSamples(int64_t count, unsigned seed) {
   for (const DType dtype : {DType::I16, DType::F16}) s.add<uint16_t>("any", dtype, [&] { return s.bits(); });
   for (const DType dtype : {DType::I32, DType::U32}) s.add<uint32_t>("any", dtype, [&] { return s.bits(); });
   for (const DType dtype : {DType::I64, DType::U64}) s.add<uint64_t>("any", dtype, [&] { return s.bits(); });
+  s.add<uint8_t>("offset", DType::U8, [&] { return s.rarely(254, 255); });
   s.add<int64_t>("small", DType::I64, [&] { return s.bits() % 5; });
   s.add<std::complex<float>>("ordinary", DType::C64, [&] { return std::complex<float>(s.normal(), s.normal()); });
   s.add<std::complex<double>>("NaN among", DType::C128,
