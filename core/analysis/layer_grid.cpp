@@ -44,7 +44,8 @@ void sortAndLabel(std::vector<LayerGrid::Row>& rows) {
     const std::string_view whole = withoutWeight(row.part);
     const auto isTelling = [&](std::string_view label) {
       const auto endsAlike = [&](const LayerGrid::Row& other) { return endsInParts(withoutWeight(other.part), label); };
-      return label.size() > 1 && label != "bias" && std::ranges::count_if(rows, endsAlike) == 1;
+      const bool startsWithWord = label.size() > 1 && (label[0] < '0' || label[0] > '9');
+      return startsWithWord && label != "bias" && std::ranges::count_if(rows, endsAlike) == 1;
     };
     size_t dot = whole.rfind('.');
     while (dot != std::string_view::npos && !isTelling(whole.substr(dot + 1))) {

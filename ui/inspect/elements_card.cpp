@@ -30,6 +30,7 @@ ElementsCard::ElementsCard()
   heatmap_->setObjectName("heatmap");
   grid_->follow(heatmap_);
   for (QWidget* view : std::initializer_list<QWidget*>{heatmap_, grid_, profile_, spectrum_}) views_->addWidget(view);
+  views_->setMinimumHeight(110);
   QHBoxLayout* header = makeRow({}, 6);
   tabs_ =
       addTabs(header,

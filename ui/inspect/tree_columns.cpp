@@ -51,7 +51,7 @@ QList<QAction*> setUpColumns(QHeaderView* header) {
   // The name takes the room that is left, but with many columns the tree scrolls sideways instead of crushing it.
   const auto fitName = [header] {
     const int others = header->length() - header->sectionSize(0);
-    header->resizeSection(0, std::max(header->width() - others, 24 * header->fontMetrics().averageCharWidth()));
+    header->resizeSection(0, std::max(header->width() - others, 18 * header->fontMetrics().averageCharWidth()));
   };
   QObject::connect(header, &QHeaderView::geometriesChanged, header, fitName, Qt::QueuedConnection);
   QObject::connect(

@@ -12,7 +12,7 @@ namespace weighbridge::ui {
 HeatmapView::HeatmapView() {
   setFocusPolicy(Qt::StrongFocus);
   setMouseTracking(true);
-  setMinimumSize(200, 80);
+  setMinimumSize(200, 50);
   setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
   offerSaving(this);
   delay_.setSingleShot(true);

@@ -41,14 +41,15 @@ void HistogramMarks::draw(QPainter& painter) const {
   if (!plot_->xAxis->visible()) return;
   const QRectF area = plot_->axisRect()->rect();
   painter.setFont(smallFont(plot_->font()));
-  double freeFrom = 0;
+  double freeFrom = area.left();
   for (const auto& [caption, value] : quantiles_) {
     if (!plot_->xAxis->range().contains(value)) continue;
     const double x = std::round(plot_->xAxis->coordToPixel(value));
     painter.setPen(QPen(colours().card, 1, Qt::DashLine));
     painter.drawLine(QLineF(x, area.top(), x, area.bottom()));
     QRectF label = painter.fontMetrics().boundingRect(caption).adjusted(-3, 0, 3, 0);
-    label.moveCenter({x, area.bottom() - label.height() / 2 - 3});
+    // Clear of the baseline, where it could hide a lone outlier.
+    label.moveCenter({x, area.center().y() + area.height() / 8});
     if (label.left() < freeFrom) continue;
     freeFrom = label.right() + 2;
     painter.fillRect(label, colours().card);

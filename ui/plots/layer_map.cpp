@@ -20,16 +20,21 @@ struct CellSpread {
       if (cell.state != MapCell::State::Measured || !std::isfinite(cell.value)) continue;
       low = std::min(low, cell.value);
       high = std::max(high, cell.value);
+      if (cell.value > 0) leastPositive = std::min(leastPositive, cell.value);
     }
   }
 
-  bool isLogarithmic() const { return low > 0 && high > 30 * low; }
+  bool isLogarithmic() const { return low >= 0 && high > 30 * leastPositive; }
   double placeOf(double value) const {
     if (!std::isfinite(value)) return value;
     if (high <= low) return value == 0 ? 0 : 0.5;
-    return isLogarithmic() ? std::log(value / low) / std::log(high / low) : (value - low) / (high - low);
+    if (!isLogarithmic()) return (value - low) / (high - low);
+    // Zero has no logarithm, so it gets the end of the scale to itself.
+    const double start = low == 0 ? 0.1 : 0;
+    return value == 0 ? 0 : std::lerp(start, 1.0, std::log(value / leastPositive) / std::log(high / leastPositive));
   }
 
+  double leastPositive = HUGE_VAL;
   double low = HUGE_VAL;
   double high = -HUGE_VAL;
 };

@@ -62,11 +62,13 @@ void MatrixPainter::drawValues(const MatrixFrame& frame, const ColourScale& scal
   if (cell.height() < metrics.height() || cell.width() < metrics.horizontalAdvance("−0.00888") + 2) return;
   for (int64_t i = 0; i < frame.region.count(); ++i) {
     const QRectF area = viewport_.toWidget(frame.picture.boxOf(i));
+    const DTypeKind kind = info(frame.dtype).kind;
+    const auto value = static_cast<double>(kind == DTypeKind::Complex ? std::abs(frame.exact[i]) : frame.exact[i].real());
     const auto fits = [&](const QString& text) { return metrics.horizontalAdvance(text) + 6 <= area.width(); };
-    QString text = elementText(frame.exact[i], frame.dtype);
-    const bool isComplex = info(frame.dtype).kind == DTypeKind::Complex;
-    const auto value = static_cast<double>(isComplex ? std::abs(frame.exact[i]) : frame.exact[i].real());
-    for (int digits = 4; digits > 1 && !fits(text); --digits) text = valueText(value, digits);
+    QString text = kind == DTypeKind::Integer ? elementText(frame.exact[i], frame.dtype) : valueText(value, 4);
+    for (int digits = 3; digits > 1 && !fits(text); --digits) text = valueText(value, digits);
+    // A number cut off by the edge would read as another.
+    if (!viewport_.area.adjusted(-2, -3, 2, 3).contains(metrics.boundingRect(area, Qt::AlignCenter, text))) continue;
     painter_.setPen(inkOn(scale.colourOf(frame.picture.pixels[i])));
     painter_.drawText(area, Qt::AlignCenter, text);
   }
@@ -75,9 +77,9 @@ void MatrixPainter::drawValues(const MatrixFrame& frame, const ColourScale& scal
 void MatrixPainter::drawRing(QPointF centre, const QColor& colour) {
   painter_.setRenderHint(QPainter::Antialiasing);
   painter_.setBrush(Qt::NoBrush);
-  for (const QPen& pen : {QPen(colours().card, 3.5), QPen(colour, 1.8)}) {
+  for (const QPen& pen : {QPen(colours().card, 6), QPen(colour, 2.2)}) {
     painter_.setPen(pen);
-    painter_.drawEllipse(centre, 9, 9);
+    painter_.drawEllipse(centre, 10, 10);
   }
 }
 
