@@ -4,6 +4,7 @@
 #include "ui/inspect/summary_page.h"
 #include "ui/inspect/tensor_page.h"
 #include "ui/inspect/tree_panel.h"
+#include "ui/lora/adapter_tabs.h"
 #include "ui/widgets/text.h"
 
 namespace weighbridge::ui {
@@ -18,7 +19,7 @@ InspectView::InspectView(Workspace& workspace, Document& document, SelectionActi
       pages_(new QStackedWidget),
       summary_(new SummaryPage(document, *scan_)),
       tensor_(new TensorPage(document, *scan_)) {
-  pages_->addWidget(summary_);
+  pages_->addWidget(new AdapterTabs(workspace, document, summary_));
   pages_->addWidget(tensor_);
   auto* right = new QWidget;
   QVBoxLayout* column = makeColumn({edits_, scanState_});
@@ -52,7 +53,7 @@ void InspectView::showSelection() {
     pages_->setCurrentWidget(tensor_);
   } else {
     summary_->showScope(tree_->foldedScope().value_or(SummaryScope{selection.isGroup ? selection.name : ""}));
-    pages_->setCurrentWidget(summary_);
+    pages_->setCurrentIndex(0);
   }
 }
 

@@ -7,14 +7,6 @@
 namespace weighbridge::ui {
 namespace {
 
-std::string csvText(std::string_view text) {
-  std::string field = "\"";
-  // A spreadsheet would run text that starts like a formula.
-  if (text.find_first_of("=+-@\t\r") == 0) field += '\'';
-  for (const char c : text) field.append(c == '"' ? 2 : 1, c);
-  return field + '"';
-}
-
 void collectEntries(const TensorTree& tree, const TreeNode& node, std::vector<const Entry*>& entries) {
   if (node.entry >= 0) entries.push_back(&tree.entryOf(node));
   for (const int child : node.children) collectEntries(tree, tree.nodes()[child], entries);
@@ -33,6 +25,14 @@ std::string csvFigures(const Tensor& tensor) {
 
 }  // namespace
 
+std::string csvCell(std::string_view text) {
+  std::string field = "\"";
+  // A spreadsheet would run text that starts like a formula.
+  if (text.find_first_of("=+-@\t\r") == 0) field += '\'';
+  for (const char c : text) field.append(c == '"' ? 2 : 1, c);
+  return field + '"';
+}
+
 std::string treeAsCsv(const TensorTree& tree, Progress& progress) {
   std::vector<const Entry*> entries;
   collectEntries(tree, tree.nodes().front(), entries);
@@ -43,9 +43,9 @@ std::string treeAsCsv(const TensorTree& tree, Progress& progress) {
   std::string text = "name,shape,dtype,parameters,bytes,tied_to,zeros,nan,inf,min,max,mean,std,l2\n";
   for (const Entry* entry : entries) {
     const Tensor& tensor = *entry->tensor;
-    text += fmt::format("{},{},{},{},{},{},{}\n", csvText(entry->name), csvText(formatIndex(tensor.shape())),
+    text += fmt::format("{},{},{},{},{},{},{}\n", csvCell(entry->name), csvCell(formatIndex(tensor.shape())),
                         nameOf(tensor.dtype()), tensor.count(), tensor.bytes(),
-                        entry->isAlias ? csvText(tree.checkpoint().stored(*entry).name) : "", csvFigures(tensor));
+                        entry->isAlias ? csvCell(tree.checkpoint().stored(*entry).name) : "", csvFigures(tensor));
   }
   return text;
 }

@@ -63,7 +63,8 @@ void MatrixPainter::drawValues(const MatrixFrame& frame, const ColourScale& scal
   for (int64_t i = 0; i < frame.region.count(); ++i) {
     const QRectF area = viewport_.toWidget(frame.picture.boxOf(i));
     const DTypeKind kind = info(frame.dtype).kind;
-    const auto value = static_cast<double>(kind == DTypeKind::Complex ? std::abs(frame.exact[i]) : frame.exact[i].real());
+    const auto value =
+        static_cast<double>(kind == DTypeKind::Complex ? std::abs(frame.exact[i]) : frame.exact[i].real());
     const auto fits = [&](const QString& text) { return metrics.horizontalAdvance(text) + 6 <= area.width(); };
     QString text = kind == DTypeKind::Integer ? elementText(frame.exact[i], frame.dtype) : valueText(value, 4);
     for (int digits = 3; digits > 1 && !fits(text); --digits) text = valueText(value, digits);
