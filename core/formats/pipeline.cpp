@@ -39,6 +39,11 @@ Draft readComponent(const Path& folder) {
     const std::vector<std::string> names = fileNamesIn(folder);
     if (!chooseWeightFiles(folder, names).empty()) return readModelFolder(folder);
     sortOtherFiles(folder, names, draft.origin);
+    if (!findName(names, "config.json").empty()) {
+      draft.origin.findings.push_back({Severity::Warning, "no_weights",
+                                       "The folder has a config.json but no weights that can be read.", "",
+                                       folder.string()});
+    }
   } catch (const Error& error) {
     draft.origin.incomplete = error.what();
     draft.origin.findings.push_back({Severity::Error, "missing_shard", error.what(), "", folder.string()});

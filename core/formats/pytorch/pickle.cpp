@@ -52,7 +52,8 @@ BytesPtr Pickle::bytesOf(const Text& text, std::optional<int64_t> size) const {
   BytesPtr stored = text.length == 0 ? bytesInMemory(text.contents) : windowOf(source_, text.offset, text.length);
   if (text.kind != Text::Kind::Latin1) return stored;
   // A character takes one byte or two.
-  if (!size || *size > stored->size() || *size < stored->size() / 2) size = countCharacters(*stored);
+  if (size && (*size > stored->size() || *size < stored->size() / 2)) throw Error("its bytes do not match its shape");
+  if (!size) size = countCharacters(*stored);
   return unpackedBytes(std::move(stored), *size, [subject = subject_](BytesPtr packed) {
     return std::make_unique<Latin1Unpacker>(std::move(packed), subject);
   });

@@ -108,7 +108,8 @@ std::string pickleStateDict(const Checkpoint& checkpoint) {
 void preparePytorch(Draft& draft, Findings& findings) {
   refuseDTypes(draft, "PyTorch", [](DType dtype) { return !torchNameOf(dtype).empty(); }, findings);
   for (const Entry& entry : draft.entries) {
-    if (entry.tensor->dtype() != DType::F4 || entry.tensor->shape().back() % 2 == 0) continue;
+    if (entry.tensor->dtype() != DType::F4 || entry.tensor->rank() == 0 || entry.tensor->shape().back() % 2 == 0)
+      continue;
     findings.push_back({Severity::Error, "unsupported_dtype",
                         fmt::format("PyTorch keeps F4 in pairs, and the rows of {} are odd.", inQuotes(entry.name)),
                         entry.name});

@@ -67,6 +67,11 @@ bool isStorage(const Value& value) {
 
 }  // namespace
 
+TensorBuilder::TensorBuilder(const Pickle& pickle, const Storages& storages) : pickle_(pickle), storages_(storages) {
+  byObject_.reserve(pickle.persistentIds().size());
+  byView_.reserve(pickle.persistentIds().size());
+}
+
 TensorPtr TensorBuilder::tensorOf(const Value& value) {
   const auto* object = as<Object>(value);
   if (!object) return nullptr;
@@ -125,6 +130,7 @@ TensorPtr TensorBuilder::call(std::string_view maker, const Value& arguments, in
   const Storage storage = storageOf(at(0));
   const bool namesItsType = kind == "tensor_v3";
   const Value& flags = at(namesItsType ? 7 : 6);
+  if (pairsOf(flags).size() > 8) throw Error("its flags are garbled");
   View view{namesItsType ? dtypeOfTorchGlobal(globalOf(at(6))) : storage.id.dtype,
             integerOf(at(1)).value_or(-1),
             integersOf(at(2)),

@@ -9,7 +9,7 @@ namespace weighbridge {
 /// Makes tensors of the objects in a pickle that stand for them. The very same view gives the very same tensor.
 class TensorBuilder {
  public:
-  TensorBuilder(const pickle::Pickle& pickle, const Storages& storages) : pickle_(pickle), storages_(storages) {}
+  TensorBuilder(const pickle::Pickle& pickle, const Storages& storages);
 
   /// Null if the value is no tensor, storage or numeric array. One that cannot be decoded gives a stand-in.
   TensorPtr tensorOf(const pickle::Value& value);

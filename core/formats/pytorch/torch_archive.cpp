@@ -51,6 +51,7 @@ void TorchArchive::index(std::vector<ZipMember> members) {
   }
   root_ = shallowest->name.substr(0, shallowest->name.size() - kPickleName.size());
   members_.clear();
+  members_.reserve(members.size());
   for (ZipMember& member : members) {
     if (!member.name.starts_with(root_)) continue;
     const auto [place, isNew] = members_.try_emplace(member.name.substr(root_.size()));
@@ -78,9 +79,11 @@ Storages TorchArchive::storagesOf(const pickle::Pickle& pickle, const std::strin
   const BytesPtr order = open("byteorder");
   Storages storages{.isBigEndian = order && order->size() == 3 && order->readString(0, 3) == "big",
                     .isTruncated = isTruncated_};
+  storages.byKey.reserve(pickle.persistentIds().size());
   for (const pickle::Object* object : pickle.persistentIds()) {
     const std::optional<StorageId> id = storageIdOf(*object);
-    if (id && !storages.byKey.contains(id->key)) storages.byKey[id->key] = open(folder + id->key);
+    if (!id) continue;
+    if (BytesPtr& bytes = storages.byKey[id->key]; !bytes) bytes = open(folder + id->key);
   }
   return storages;
 }

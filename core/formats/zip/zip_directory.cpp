@@ -92,7 +92,7 @@ std::optional<DirectoryPlace> findDirectory(const File& file) {
 
 /// Finds the descriptor that records its own distance from `start`.
 std::optional<int64_t> searchStoredSize(const File& file, int64_t start) {
-  constexpr int64_t kStep = 1 << 20;
+  constexpr int64_t kStep = 4096;
   constexpr int64_t kOverlap = 12;
   for (int64_t done = 0; done < std::min(kMaxHeaderBytes, file.size() - start); done += kStep) {
     const std::string piece = peek(file, start + done, kStep + kOverlap);
