@@ -13,6 +13,7 @@
 #include "ui/convert/preview_panel.h"
 #include "ui/convert/result_bar.h"
 #include "ui/convert/steps_panel.h"
+#include "ui/lora/audit_card.h"
 #include "ui/widgets/text.h"
 
 namespace weighbridge::ui {
@@ -33,7 +34,7 @@ ConvertView::ConvertView(Workspace& workspace, Document& document, SelectionActi
   auto* fit = new FitBar(workspace, document);
   fit->row()->addWidget(preview_->filters());
   auto* right = new QWidget;
-  QVBoxLayout* column = makeColumn({fit, advice_, preview_, banner_, result_});
+  QVBoxLayout* column = makeColumn({fit, advice_, preview_, new AuditCard(workspace, document), banner_, result_});
   column->setStretchFactor(preview_, 1);
   right->setLayout(column);
   setLayout(makeColumn({makeSplitter(steps_, right, 340, "convert")}));

@@ -4,6 +4,7 @@
 #include <QToolButton>
 
 #include "core/base/text.h"
+#include "ui/lora/alpha_prompt.h"
 #include "ui/widgets/text.h"
 
 namespace weighbridge::ui {
@@ -35,6 +36,7 @@ StepCard::StepCard(const StepKind& kind, int position, const Workspace& workspac
       summary_((new Label({}, TextStyle::Body, Tone::Muted))->wrapping()),
       outcome_((new Label)->wrapping()),
       rounding_((new Label)->wrapping()),
+      remarks_(new QWidget),
       form_(new StepForm(kind, workspace)) {
   const QString title = tr("%1. %2").arg(position + 1).arg(displayText(kind.title));
   enabled_->setObjectName("stepEnabled");
@@ -62,9 +64,14 @@ StepCard::StepCard(const StepKind& kind, int position, const Workspace& workspac
   card_->body()->setSpacing(1);
   card_->body()->addLayout(makeRow({enabled_, new Label(title, TextStyle::Strong), nullptr, count_, tools_}, 4));
   card_->body()->addWidget(summary_);
-  card_->body()->addWidget(outcome_);
-  card_->body()->addWidget(rounding_);
+  remarks_->setLayout(makeColumn({outcome_, rounding_}, 1));
+  card_->body()->addWidget(remarks_);
   setLayout(makeColumn({card_, form_}, 0));
+  if (kind.op == "merge_lora") {
+    alpha_ = new AlphaPrompt;
+    layout()->addWidget(alpha_);
+    connect(alpha_, &AlphaPrompt::fieldEdited, this, &StepCard::fieldEdited);
+  }
 
   connect(form_, &StepForm::fieldEdited, this, &StepCard::fieldEdited);
   connect(enabled_, &QCheckBox::clicked, this,
@@ -77,6 +84,7 @@ void StepCard::setStep(const Step& step) {
   const QString summary = displayText(summaryOf(step));
   summary_->showText(summary.size() > kLongestSummary ? summary.left(kLongestSummary) + "…" : summary, Tone::Muted);
   form_->setStep(step);
+  if (alpha_) alpha_->setStep(step);
 }
 
 void StepCard::setOutcome(const StepOutcome& outcome) {
@@ -111,6 +119,9 @@ void StepCard::setSelected(bool selected) {
   setStyleProperty(card_, "selected", selected);
   form_->setVisible(selected);
   tools_->setVisible(selected);
+  // Below the form, so that a message that comes and goes does not move the field that is being typed in.
+  if (selected && remarks_->parentWidget() != form_) form_->addRemarks(remarks_);
+  if (!selected && remarks_->parentWidget() != card_) card_->body()->addWidget(remarks_);
 }
 
 bool StepCard::handleKey(const QKeyEvent& event) {

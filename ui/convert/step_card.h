@@ -8,6 +8,8 @@
 
 namespace weighbridge::ui {
 
+class AlphaPrompt;
+
 /// One step of the recipe: what it says, what came of it and, while it is selected, its form.
 class StepCard : public QWidget {
   Q_OBJECT
@@ -46,7 +48,9 @@ class StepCard : public QWidget {
   Label* summary_;
   Label* outcome_;
   Label* rounding_;
+  QWidget* remarks_;
   StepForm* form_;
+  AlphaPrompt* alpha_ = nullptr;
 };
 
 }  // namespace weighbridge::ui

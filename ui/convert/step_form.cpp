@@ -29,8 +29,10 @@ bool means(const QString& text, const Field& field, const Json& value) {
 }  // namespace
 
 StepForm::StepForm(const StepKind& kind, const Workspace& workspace) : workspace_(workspace) {
-  auto* layout = new QFormLayout(this);
-  layout->setContentsMargins(8, 6, 8, 4);
+  auto* column = new QVBoxLayout(this);
+  column->setContentsMargins(8, 6, 8, 4);
+  auto* layout = new QFormLayout;
+  column->addLayout(layout);
   layout->setHorizontalSpacing(10);
   for (const Field& field : kind.fields) editors_.push_back(makeEditor(field));
   editors_.push_back(makeEditor(optionalField()));

@@ -19,6 +19,7 @@ class StepForm : public QWidget {
   void setNames(Checkpoint input, Checkpoint reference);
   /// "May match nothing" shows only where it matters.
   void offerOptional(bool offered);
+  void addRemarks(QWidget* remarks) { layout()->addWidget(remarks); }
   void focusNextToFill();
 
  signals:
