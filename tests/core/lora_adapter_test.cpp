@@ -196,6 +196,8 @@ class LoraAdapterTest : public Test {
     VERIFY_CONTAINS(refusal(good, R"(, "use_dora": true)"), "no DoRA magnitudes");
     VERIFY_CONTAINS(refusal(good, R"(, "target_modules": ["k"])"), "target_modules");
     VERIFY_CONTAINS(refusal(good, R"(, "target_modules": "k|v")"), "target_modules");
+    VERIFY_CONTAINS(refusal(good, R"(, "exclude_modules": ["q"])"), "exclude_modules");
+    VERIFY_CONTAINS(refusal(good, R"(, "layers_to_transform": 3)"), "layers_to_transform");
 
     writeAdapter(good);
     const TensorPtr packed = tensorOf<int32_t>(DType::I32, {0, 0, 0, 0}, Shape{2, 2});

@@ -6,13 +6,12 @@
 
 namespace weighbridge::ui {
 
-/// The part of a merge step's form that asks for alpha. It shows only for an adapter that does not give its scale.
-class AlphaPrompt : public Card {
+/// The part of a merge step's form that asks for alpha. It shows while neither the adapter nor the step gives one.
+class AlphaPrompt : public QWidget {
   Q_OBJECT
  public:
   AlphaPrompt();
 
-  /// Any other kind of step hides it.
   void setStep(const Step& step);
 
  signals:
@@ -22,7 +21,7 @@ class AlphaPrompt : public Card {
   void showChoices();
 
   std::string adapter_;
-  Json alpha_;
+  bool hasAlpha_ = false;
   /// 0 while no alpha is needed.
   int64_t rank_ = 0;
   Label* question_;

@@ -14,14 +14,14 @@ AuditCard::AuditCard(Workspace& workspace, Document& document)
     : Card(tr("LoRA audit")),
       document_(document),
       advice_(new Banner("loraAdvice")),
-      table_(new ModuleTable(columns(), "loraAudit")) {
+      table_(new ModuleTable(columns(), "loraAudit")),
+      showModules_(makeToggle(tr("Each module"), "loraAuditModules", [this](bool on) { table_->setVisible(on); })) {
   hint()->setObjectName("loraAuditSummary");
   table_->fitRows(5);
-  QPushButton* modules = makeToggle(tr("Modules"), "loraAuditModules", [this](bool on) { table_->setVisible(on); });
-  addControl(modules);
+  addControl(showModules_);
   body()->addWidget(advice_);
   body()->addWidget(table_);
-  modules->setChecked(true);
+  table_->hide();
   hide();
 
   connect(&document, &Document::evaluated, this, &AuditCard::estimate);
@@ -96,6 +96,9 @@ void AuditCard::estimate() {
 }
 
 void AuditCard::showEvent(QShowEvent* /*event*/) {
+  // In a low window the table would crowd out the preview, so there it waits to be asked for.
+  constexpr int kRoomyHeight = 800;
+  if (!std::exchange(wasShown_, true)) showModules_->setChecked(window()->height() >= kRoomyHeight);
   measure();
 }
 
@@ -124,7 +127,7 @@ void AuditCard::showAudit(lora::Audit audit, Coverage coverage) {
   std::iota(all.begin(), all.end(), 0);
   table_->setModules(std::move(all));
   hint()->setText(audit_.empty() ? QString()
-                                 : tr("%1 · rounding loses %2 of the update")
+                                 : tr("%1 · rounding undoes %2 of the updated elements")
                                        .arg(displayText(counted(std::ssize(audit_), "module")),
                                             approximate(formatShare(lora::lostFraction(audit_)))));
   const Findings advice = lora::adviceOn(audit_, coverage);

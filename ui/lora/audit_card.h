@@ -32,6 +32,8 @@ class AuditCard : public Card {
   double largestUpdate_ = 0;
   Banner* advice_;
   ModuleTable* table_;
+  QPushButton* showModules_;
+  bool wasShown_ = false;
   Job job_;
 };
 

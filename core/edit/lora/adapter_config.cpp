@@ -2,6 +2,7 @@
 
 #include <re2/re2.h>
 
+#include <array>
 #include <cmath>
 
 #include "core/base/error.h"
@@ -19,12 +20,6 @@ bool anyMatches(const ModulePaths& paths, const RE2& expression) {
   return std::ranges::any_of(paths, [&](const std::string& path) { return RE2::FullMatch(path, expression); });
 }
 
-/// Null unless the setting is an expression.
-std::shared_ptr<const RE2> expressionIn(const Json& setting) {
-  if (!setting.is_string()) return nullptr;
-  return std::make_shared<const RE2>(setting == "all-linear" ? ".*" : setting.get<std::string>(), RE2::Quiet);
-}
-
 }  // namespace
 
 AdapterConfig::AdapterConfig(Json settings, std::string source)
@@ -40,8 +35,8 @@ AdapterConfig::AdapterConfig(Json settings, std::string source)
   }
   alphas_ = overridesIn("alpha_pattern");
   ranks_ = overridesIn("rank_pattern");
-  targets_ = expressionIn(setting("target_modules"));
-  exclusions_ = expressionIn(setting("exclude_modules"));
+  targets_ = choiceIn("target_modules");
+  exclusions_ = choiceIn("exclude_modules");
 }
 
 std::vector<AdapterConfig::Override> AdapterConfig::overridesIn(std::string_view name) const {
@@ -126,29 +121,36 @@ std::optional<int64_t> AdapterConfig::rankOf(const ModulePaths& paths) const {
   return setting("r").is_number() ? std::optional(std::llround(setting("r").get<double>())) : std::nullopt;
 }
 
-bool AdapterConfig::lists(std::string_view name, const Expression& expression, const ModulePaths& paths) const {
+AdapterConfig::ModuleChoice AdapterConfig::choiceIn(std::string_view name) const {
+  const std::vector<std::string> listed = texts(name);
+  if (!setting(name).is_string()) return {nullptr, {listed.begin(), listed.end()}};
+  return {std::make_shared<const RE2>(listed.front() == "all-linear" ? ".*" : listed.front(), RE2::Quiet)};
+}
+
+bool AdapterConfig::ModuleChoice::includes(const ModulePaths& paths) const {
   if (expression) return anyMatches(paths, *expression);
-  return std::ranges::any_of(setting(name), [&](const Json& entry) {
-    return std::ranges::any_of(paths, [&](const std::string& path) { return hasTail(path, plainText(entry)); });
+  return std::ranges::any_of(paths, [this](const std::string& path) {
+    return std::ranges::any_of(tailsOf(path), [this](std::string_view tail) { return tails.contains(tail); });
   });
 }
 
 bool AdapterConfig::isInChosenLayer(const ModulePaths& paths) const {
   const std::vector<std::string> layers = texts("layers_to_transform");
-  if (layers.empty() || std::ranges::find_first_of(paths, texts("target_modules")) != paths.end()) return true;
+  if (layers.empty() || targets_.tails.contains(paths.front())) return true;
   return std::ranges::any_of(
       layers, [&](const std::string& layer) { return paths.front().find("." + layer + ".") != std::string::npos; });
 }
 
 std::string_view AdapterConfig::settingThatExcludes(const ModulePaths& paths) const {
   if (!canCheckTargets()) return {};
-  if (lists("exclude_modules", exclusions_, paths)) return "exclude_modules";
-  if (!setting("target_modules").empty() && !lists("target_modules", targets_, paths)) return "target_modules";
+  if (exclusions_.includes(paths)) return "exclude_modules";
+  if (!setting("target_modules").empty() && !targets_.includes(paths)) return "target_modules";
   return isInChosenLayer(paths) ? "" : "layers_to_transform";
 }
 
 bool AdapterConfig::canCheckTargets() const {
-  return (!targets_ || targets_->ok()) && (!exclusions_ || exclusions_->ok());
+  return std::ranges::all_of(std::array{targets_.expression, exclusions_.expression},
+                             [](const Expression& one) { return !one || one->ok(); });
 }
 
 bool AdapterConfig::savesWhole(std::string_view tensorName) const {

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -64,17 +65,25 @@ class AdapterConfig {
     double value;
   };
 
+  /// Modules chosen by one expression, or by a list of the ends of their paths.
+  struct ModuleChoice {
+    Expression expression;
+    std::set<std::string, std::less<>> tails;
+
+    bool includes(const ModulePaths& paths) const;
+  };
+
+  ModuleChoice choiceIn(std::string_view name) const;
   std::vector<Override> overridesIn(std::string_view name) const;
   const Override* findOverride(const std::vector<Override>& overrides, const ModulePaths& paths) const;
-  bool lists(std::string_view name, const Expression& expression, const ModulePaths& paths) const;
   bool isInChosenLayer(const ModulePaths& paths) const;
 
   Json settings_;
   std::string source_;
   std::vector<Override> alphas_;
   std::vector<Override> ranks_;
-  Expression targets_;
-  Expression exclusions_;
+  ModuleChoice targets_;
+  ModuleChoice exclusions_;
 };
 
 }  // namespace weighbridge::lora

@@ -140,13 +140,10 @@ Findings adviceOn(const Audit& audit, Coverage coverage) {
     return row.tally && info(row.dtype).blockBytes < 4 && row.lostFraction() >= kLargeLoss;
   });
   if (narrow.empty()) return {};
-  return {
-      {Severity::Warning, "lora_rounding",
-       fmt::format("In {} of {}, rounding to {} leaves {}{} of the updated elements unchanged. Cast to F32 after "
-                   "the merge (--dtype F32) to keep the whole update.",
-                   formatExact(std::ssize(narrow)), counted(std::ssize(audit), "module"), nameOf(narrow.front().dtype),
-                   coverage == Coverage::SomeRows ? "about " : "", formatShare(lostFraction(narrow))),
-       std::ranges::max(narrow, {}, &AuditRow::lostFraction).writtenAs}};
+  return {{Severity::Warning, "lora_rounding",
+           fmt::format("In {}, {} rounds away {}{} of the updated elements. A cast to F32 (--dtype F32) keeps them.",
+                       counted(std::ssize(narrow), "module"), nameOf(narrow.front().dtype),
+                       coverage == Coverage::SomeRows ? "about " : "", formatShare(lostFraction(narrow)))}};
 }
 
 }  // namespace weighbridge::lora

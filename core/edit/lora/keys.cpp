@@ -125,6 +125,14 @@ bool hasTail(std::string_view path, std::string_view end) {
   return removeEnd(path, end) && (path.empty() || path.back() == '.');
 }
 
+std::vector<std::string_view> tailsOf(std::string_view path) {
+  std::vector<std::string_view> tails{path};
+  for (size_t dot = path.find('.'); dot != std::string_view::npos; dot = path.find('.', dot + 1)) {
+    tails.push_back(path.substr(dot + 1));
+  }
+  return tails;
+}
+
 std::string_view ownerOf(std::string_view name) {
   const size_t dot = name.rfind('.');
   return name.substr(0, dot == std::string_view::npos ? 0 : dot);

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 // What the name of a tensor in an adapter says about it.
 namespace weighbridge::lora {
@@ -49,6 +50,8 @@ bool isInPipelineComponent(std::string_view path);
 
 /// Whether `path` is `end` or has it as its last dotted parts.
 bool hasTail(std::string_view path, std::string_view end);
+/// Every `end` for which `hasTail` holds.
+std::vector<std::string_view> tailsOf(std::string_view path);
 /// All but the last dotted part.
 std::string_view ownerOf(std::string_view name);
 /// Whether the module's name is that of a token embedding.

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <map>
 #include <set>
+#include <unordered_set>
 
 #include "core/base/text.h"
 #include "core/edit/lora/audit.h"
@@ -230,6 +231,9 @@ class Updater {
   }
 
   void reportDoubts() const {
+    std::unordered_set<std::string_view> covered;
+    for (const std::string& path : adaptedPaths_)
+      std::ranges::copy(tailsOf(path), std::inserter(covered, covered.end()));
     std::vector<std::string> uncovered;
     for (const auto& [prefix, config] : adapter_.configs) {
       if (!config.canCheckTargets()) {
@@ -237,9 +241,8 @@ class Updater {
                      "The config chooses modules by an expression that needs Python, so all factors are merged.");
       }
       if (!config.setting("target_modules").is_array()) continue;
-      std::ranges::copy_if(config.texts("target_modules"), std::back_inserter(uncovered), [&](const auto& wanted) {
-        return std::ranges::none_of(adaptedPaths_, [&](const std::string& path) { return hasTail(path, wanted); });
-      });
+      std::ranges::copy_if(config.texts("target_modules"), std::back_inserter(uncovered),
+                           [&](const auto& wanted) { return !covered.contains(wanted); });
     }
     warn("lora_uncovered_target", uncovered, "'target_modules' lists {}, for which the adapter has no factors.");
     warn("lora_untrained", untrained_,
