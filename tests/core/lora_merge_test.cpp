@@ -3,6 +3,7 @@
 #include "core/formats/open.h"
 #include "core/io/values.h"
 #include "core/io/views.h"
+#include "tests/core/samples.h"
 #include "tests/support/lora_fixtures.h"
 #include "tests/support/suite.h"
 
@@ -25,8 +26,7 @@ class LoraMergeTest : public Test {
     return audit;
   }
 
- private slots:
-  void agreesWithPlainArithmeticInAnyBox() {
+  static void compareWithPlainArithmetic() {
     std::mt19937 random(6);
     const auto upTo = [&](int64_t most) { return static_cast<int64_t>(random() % most) + 1; };
     for (int round = 0; round < 12; ++round) {
@@ -58,6 +58,9 @@ class LoraMergeTest : public Test {
                valuesOf(*sliced(floats({whole.begin(), whole.end()}, merged->shape()), box)));
     }
   }
+
+ private slots:
+  void agreesWithPlainArithmeticInAnyBox() { onEveryInstructionSet(compareWithPlainArithmetic); }
 
   void leavesOtherTensorsAlone() {
     const Checkpoint base = checkpointOf({{"q.weight", zeros({2, 2})}, {"q.bias", floats({5, 6})}});

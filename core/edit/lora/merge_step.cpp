@@ -105,7 +105,7 @@ const StepKind& mergeLoraStep() {
       {{"adapter", "Adapter", FieldType::Location, "Its folder or file"},
        {"strength", "Strength", FieldType::Number, "1", false, 1},
        {"alpha", "Alpha", FieldType::Number, "The adapter's own", false},
-       {"skip", "Leave out", FieldType::Patterns, "Tensors of the adapter, such as lora_te*", false}},
+       {"skip", "Leave out", FieldType::Patterns, "lora_te*", false}},
       applyMergeLora,
       summariseMergeLora};
   return kKind;
