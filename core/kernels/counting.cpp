@@ -93,6 +93,10 @@ int64_t estimateBins(double* values, int64_t count, std::span<const double> edge
   return placed;
 }
 
+void addWidened(const uint32_t* table, int64_t* totals, size_t count) {
+  for (size_t i = 0; i < count; ++i) totals[i] += table[i];
+}
+
 }  // namespace weighbridge::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -102,6 +106,7 @@ namespace {
 
 HWY_EXPORT(countCutCodes);
 HWY_EXPORT(estimateBins);
+HWY_EXPORT(addWidened);
 
 constexpr int64_t kDecodedSpan = 2048;
 
@@ -238,7 +243,7 @@ void countBins(DType dtype, const std::byte* data, int64_t count, std::span<cons
 }
 
 void addCounts(const uint32_t* table, std::span<int64_t> totals) {
-  for (size_t i = 0; i < totals.size(); ++i) totals[i] += table[i];
+  HWY_DYNAMIC_DISPATCH(addWidened)(table, totals.data(), totals.size());
 }
 
 }  // namespace weighbridge

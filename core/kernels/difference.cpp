@@ -97,9 +97,10 @@ bool quickDifference(Elements a, Elements b, int64_t count, Tolerance tolerance,
                                            result);
 }
 
-/// Handles NaN and infinity. Returns false where squares leave the range of a double, or values pass `exactUpTo`.
-bool carefulDifference(const double* valuesA, const double* valuesB, int64_t count, Tolerance tolerance,
-                       double exactUpTo, Difference& difference) {
+/// Returns false where squares leave the range of a double, or integers are too large for one.
+template <bool AllFinite>
+bool differenceInDouble(const double* valuesA, const double* valuesB, int64_t count, Tolerance tolerance,
+                        double exactUpTo, Difference& difference) {
   const Doubles doubles;
   const auto infinity = hn::Set(doubles, std::numeric_limits<double>::infinity());
   auto largestA = hn::Zero(doubles);
@@ -109,20 +110,24 @@ bool carefulDifference(const double* valuesA, const double* valuesB, int64_t cou
   auto bb = largestA;
   auto ab = largestA;
   auto dd = largestA;
-  difference = {.count = count};
+  const auto absolute = hn::Set(doubles, tolerance.absolute);
+  const auto relative = hn::Set(doubles, tolerance.relative);
+  int64_t changed = 0;
+  int64_t turnedNonFinite = 0;
   for (int64_t i = 0; i < count; i += hn::Lanes(doubles)) {
-    const auto rawA = hn::LoadU(doubles, valuesA + i);
-    const auto rawB = hn::LoadU(doubles, valuesB + i);
-    const auto finiteA = hn::Lt(hn::Abs(rawA), infinity);
-    const auto finite = hn::And(finiteA, hn::Lt(hn::Abs(rawB), infinity));
-    const auto a = hn::IfThenElseZero(finite, rawA);
-    const auto b = hn::IfThenElseZero(finite, rawB);
+    auto a = hn::LoadU(doubles, valuesA + i);
+    auto b = hn::LoadU(doubles, valuesB + i);
+    if constexpr (!AllFinite) {
+      const auto finiteA = hn::Lt(hn::Abs(a), infinity);
+      const auto finite = hn::And(finiteA, hn::Lt(hn::Abs(b), infinity));
+      const auto alike = hn::Or(hn::Eq(a, b), hn::And(hn::IsNaN(a), hn::IsNaN(b)));
+      changed += hn::CountTrue(doubles, hn::Not(hn::Or(finite, alike)));
+      turnedNonFinite += hn::CountTrue(doubles, hn::AndNot(finite, finiteA));
+      a = hn::IfThenElseZero(finite, a);
+      b = hn::IfThenElseZero(finite, b);
+    }
     const auto d = hn::Abs(hn::Sub(b, a));
-    const auto limit =
-        hn::MulAdd(hn::Abs(b), hn::Set(doubles, tolerance.relative), hn::Set(doubles, tolerance.absolute));
-    const auto alike = hn::Or(hn::Eq(rawA, rawB), hn::And(hn::IsNaN(rawA), hn::IsNaN(rawB)));
-    difference.changed += hn::CountTrue(doubles, hn::Or(hn::Gt(d, limit), hn::Not(hn::Or(finite, alike))));
-    difference.turnedNonFinite += hn::CountTrue(doubles, hn::AndNot(finite, finiteA));
+    changed += hn::CountTrue(doubles, hn::Gt(d, hn::MulAdd(hn::Abs(b), relative, absolute)));
     aa = hn::MulAdd(a, a, aa);
     bb = hn::MulAdd(b, b, bb);
     ab = hn::MulAdd(a, b, ab);
@@ -131,7 +136,7 @@ bool carefulDifference(const double* valuesA, const double* valuesB, int64_t cou
     largestB = hn::Max(largestB, hn::Abs(b));
     largest = hn::Max(largest, d);
   }
-  difference.maxAbs = hn::GetLane(hn::MaxOfLanes(doubles, largest));
+  difference = {count, changed, turnedNonFinite, hn::GetLane(hn::MaxOfLanes(doubles, largest))};
   difference.squaresA = laneSum(doubles, aa);
   difference.squaresB = laneSum(doubles, bb);
   difference.product = laneSum(doubles, ab);
@@ -139,6 +144,33 @@ bool carefulDifference(const double* valuesA, const double* valuesB, int64_t cou
   const auto inRange = [exactUpTo](long double value) { return value == 0 || (value > 1e-140 && value < exactUpTo); };
   return inRange(hn::GetLane(hn::MaxOfLanes(doubles, largestA))) &&
          inRange(hn::GetLane(hn::MaxOfLanes(doubles, largestB))) && inRange(difference.maxAbs);
+}
+
+bool carefulDifference(Elements a, Elements b, int64_t count, Tolerance tolerance, Difference& result) {
+  const auto countOfKind = [&](DTypeKind kind) {
+    return int{info(a.dtype).kind == kind} + int{info(b.dtype).kind == kind};
+  };
+  if (countOfKind(DTypeKind::Complex) > 0) return false;
+  const int integers = countOfKind(DTypeKind::Integer);
+  const auto run = integers == 2 ? differenceInDouble<true> : differenceInDouble<false>;
+  // Both sides of a piece fit the first-level cache.
+  constexpr int64_t kPiece = 1024;
+  alignas(64) std::array<double, kPiece> valuesA;
+  alignas(64) std::array<double, kPiece> valuesB;
+  result = {};
+  for (int64_t first = 0; first < count; first += kPiece) {
+    const int64_t length = std::min(kPiece, count - first);
+    const int64_t padded = roundUpToVectorStep(length);
+    for (const auto& [elements, values] : {std::pair(a, valuesA.data()), std::pair(b, valuesB.data())}) {
+      decode(elements.dtype, elements.data + bytesOf(elements.dtype, first), length, values);
+      std::fill(values + length, values + padded, 0.0);
+    }
+    Difference piece;
+    if (!run(valuesA.data(), valuesB.data(), padded, tolerance, integers > 0 ? 0x1p53 : 1e140, piece)) return false;
+    result.merge(piece);
+  }
+  result.count = count;
+  return true;
 }
 
 }  // namespace weighbridge::HWY_NAMESPACE
@@ -150,23 +182,6 @@ namespace {
 
 HWY_EXPORT(quickDifference);
 HWY_EXPORT(carefulDifference);
-
-bool tryCarefulDifference(Elements a, Elements b, int64_t count, Tolerance tolerance, Difference& result) {
-  const auto eitherIs = [&](DTypeKind kind) { return info(a.dtype).kind == kind || info(b.dtype).kind == kind; };
-  if (eitherIs(DTypeKind::Complex)) return false;
-  alignas(64) std::array<double, kKernelSpan> valuesA;
-  alignas(64) std::array<double, kKernelSpan> valuesB;
-  const int64_t padded = roundUpToVectorStep(count);
-  for (const auto& [elements, values] : {std::pair(a, valuesA.data()), std::pair(b, valuesB.data())}) {
-    decode(elements.dtype, elements.data, count, values);
-    std::fill(values + count, values + padded, 0.0);
-  }
-  const double exactUpTo = eitherIs(DTypeKind::Integer) ? 0x1p53 : 1e140;
-  const bool accurate =
-      HWY_DYNAMIC_DISPATCH(carefulDifference)(valuesA.data(), valuesB.data(), padded, tolerance, exactUpTo, result);
-  result.count = count;
-  return accurate;
-}
 
 Difference exactDifference(Elements a, Elements b, int64_t count, Tolerance tolerance) {
   std::vector<ExactValue> valuesA(count);
@@ -226,7 +241,7 @@ Difference measureDifference(Elements a, Elements b, int64_t count, Tolerance to
     const Elements spanB{b.dtype, b.data + bytesOf(b.dtype, first)};
     Difference part;
     if (!HWY_DYNAMIC_DISPATCH(quickDifference)(spanA, spanB, length, tolerance, part) &&
-        !tryCarefulDifference(spanA, spanB, length, tolerance, part)) {
+        !HWY_DYNAMIC_DISPATCH(carefulDifference)(spanA, spanB, length, tolerance, part)) {
       part = exactDifference(spanA, spanB, length, tolerance);
     }
     total.merge(part);

@@ -17,8 +17,11 @@ namespace weighbridge::HWY_NAMESPACE {
 /// Sums in float32. The range and the zeros come from the stored bits, more of which fit into a vector.
 template <DType Type>
 struct MomentsInFloat {
-  static constexpr bool kIsInteger = Type == DType::I8 || Type == DType::U8;
-  using Code = hwy::UnsignedFromSize<Type == DType::F32 ? 4 : Type == DType::BF16 || Type == DType::F16 ? 2 : 1>;
+  static constexpr bool kSumsExactly = Type == DType::I8 || Type == DType::U8;
+  static constexpr bool kIsInteger = kSumsExactly || Type == DType::I32;
+  using Code = hwy::UnsignedFromSize<Type == DType::F32 || Type == DType::I32    ? 4
+                                     : Type == DType::BF16 || Type == DType::F16 ? 2
+                                                                                 : 1>;
   using Codes = hn::CappedTag<Code, kVectorStep>;
   using SignedCodes = hn::RebindToSigned<Codes>;
 
@@ -42,6 +45,11 @@ struct MomentsInFloat {
       greatest = hn::Max(greatest, x);
       leastSigned = hn::Min(leastSigned, hn::BitCast(SignedCodes(), x));
       greatestSigned = hn::Max(greatestSigned, hn::BitCast(SignedCodes(), x));
+    }
+    if constexpr (Type == DType::I32) {
+      moments.min = hn::GetLane(hn::MinOfLanes(SignedCodes(), leastSigned));
+      moments.max = hn::GetLane(hn::MaxOfLanes(SignedCodes(), greatestSigned));
+      return !hn::AllFalse(codes, hn::Eq(least, hn::Zero(codes)));
     }
     alignas(64) std::array<Code, 4 * kVectorStep> extremes;
     hn::Store(least, codes, &extremes[0]);
@@ -111,13 +119,15 @@ struct MomentsInFloat {
     moments.mean = mean;
     moments.squaredDeviations = deviations;
     const bool underflows = squares < 1e-25;
-    const bool cancels = !kIsInteger && deviations < squares / 5;
+    const bool cancels = !kSumsExactly && deviations < squares / 5;
     return !underflows && !cancels;
   }
 };
 
 bool quickMoments(DType dtype, const std::byte* data, int64_t count, Moments& moments) {
-  if (!fitsFloat32(dtype) || count % kVectorStep != 0) return false;
+  if (count % kVectorStep != 0) return false;
+  if (dtype == DType::I32) return MomentsInFloat<DType::I32>::run(data, count, moments);
+  if (!fitsFloat32(dtype)) return false;
   if (const auto run = kernelFor<MomentsInFloat>(dtype)) return run(data, count, moments);
   alignas(64) std::array<float, kKernelSpan> values;
   decode(dtype, data, count, values.data());

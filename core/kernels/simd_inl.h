@@ -43,7 +43,7 @@ HWY_INLINE hn::Vec<Floats> widenFloat16(hn::Vec<Halves> halves) {
 #endif
 }
 
-/// One vector of elements, widened to float.
+/// One vector of elements, as floats. That rounds large I32 elements, and no others.
 template <DType Type>
 HWY_INLINE hn::Vec<Floats> loadFloats(const std::byte* data, int64_t index) {
   const Floats floats;
@@ -63,6 +63,8 @@ HWY_INLINE hn::Vec<Floats> loadFloats(const std::byte* data, int64_t index) {
     const auto bits = hn::ShiftLeft<7>(hn::BitCast(halves, extended));
     const auto stray = hn::And(hn::Add(bits, hn::Set(halves, 0x80)), hn::Set(halves, 0x4000));
     return hn::Mul(widenFloat16(hn::Xor(bits, stray)), hn::Set(floats, 256));
+  } else if constexpr (Type == DType::I32) {
+    return hn::ConvertTo(floats, loadStored<int32_t>(data, index));
   } else {
     static_assert(Type == DType::I8 || Type == DType::U8);
     using Stored = std::conditional_t<Type == DType::I8, int8_t, uint8_t>;

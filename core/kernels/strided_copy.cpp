@@ -42,6 +42,11 @@ void transposeLines(const std::byte* from, int64_t fromStride, std::byte* to, in
   constexpr int64_t kSide = kCacheLine / sizeof(Word);
   constexpr int64_t kStep = hn::MaxLanes(Tag());
   alignas(kCacheLine) std::array<std::byte, kSide * kCacheLine> square;
+  // The processor cannot foresee strides like these. The squares beside this one come soon.
+  for (int64_t row = 0; row < kSide; ++row) {
+    __builtin_prefetch(to + row * toStride + kCacheLine, 1, 2);
+    __builtin_prefetch(from + row * fromStride + kCacheLine, 0, 2);
+  }
   for (int64_t row = 0; row < kSide; row += kStep) {
     for (int64_t column = 0; column < kSide; column += kStep) {
       transposeVectors<Tag>(from + row * fromStride + column * sizeof(Word), fromStride,

@@ -79,6 +79,8 @@ std::vector<Sample> hardSamples(int64_t count, unsigned seed) {
   for (const DType dtype : {DType::I32, DType::U32}) s.add<uint32_t>("any", dtype, [&] { return s.bits(); });
   for (const DType dtype : {DType::I64, DType::U64}) s.add<uint64_t>("any", dtype, [&] { return s.bits(); });
   s.add<uint8_t>("offset", DType::U8, [&] { return s.rarely(254, 255); });
+  s.add<int32_t>("far offset", DType::I32, [&] { return INT32_MAX - s.bits() % 50; });
+  s.add<int32_t>("small", DType::I32, [&] { return static_cast<int32_t>(s.bits() % 5) - 2; });
   s.add<int64_t>("small", DType::I64, [&] { return s.bits() % 5; });
   s.add<std::complex<float>>("ordinary", DType::C64, [&] { return std::complex<float>(s.normal(), s.normal()); });
   s.add<std::complex<double>>("NaN among", DType::C128,
