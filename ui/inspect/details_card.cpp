@@ -16,6 +16,8 @@ constexpr size_t kLongestDetailInRow = 200;
 struct Detail {
   std::string key;
   std::string value;
+  /// Set for a long list, which is shown item by item.
+  std::shared_ptr<const Json> list;
 };
 using Details = std::vector<Detail>;
 using DetailSections = std::array<Details, 4>;
@@ -51,7 +53,10 @@ Details fileDetails(const Checkpoint& checkpoint) {
 DetailSections detailsOf(const Checkpoint& checkpoint, const std::vector<std::string>& evidence,
                          const std::string& wanted) {
   DetailSections sections;
-  for (const MetadataEntry& entry : checkpoint.metadata()) sections[0].push_back({entry.key, plainText(*entry.value)});
+  for (const MetadataEntry& entry : checkpoint.metadata()) {
+    sections[0].push_back(ListBrowser::suits(*entry.value) ? Detail{entry.key, abbreviate(*entry.value), entry.value}
+                                                           : Detail{entry.key, plainText(*entry.value)});
+  }
   if (checkpoint.config().is_object()) addConfigDetails("", checkpoint.config(), sections[1]);
   sections[2] = fileDetails(checkpoint);
   for (const std::string& sentence : evidence) {
@@ -62,7 +67,9 @@ DetailSections detailsOf(const Checkpoint& checkpoint, const std::vector<std::st
   }
   for (Details& details : sections) {
     std::erase_if(details, [&](const Detail& detail) {
-      return !wanted.empty() && lowercase(detail.key + " " + detail.value).find(wanted) == std::string::npos;
+      return !wanted.empty() && lowercase(detail.key + " " + detail.value).find(wanted) == std::string::npos &&
+             !(detail.list &&
+               std::ranges::any_of(*detail.list, [&](const Json& item) { return ListBrowser::matches(item, wanted); }));
     });
     for (Detail& detail : details) {
       if (detail.value.size() > kLongestDetail) detail.value = detail.value.substr(0, kLongestDetail) + "…";
@@ -103,7 +110,8 @@ DetailsCard::DetailsCard()
       search_(makeFilterField(tr("Search"), "detailsSearch", [this] { search(); })),
       model_(new Model(this)),
       table_(new TableView(model_, "metadataTable")),
-      wholeValue_(new QPlainTextEdit) {
+      wholeValue_(new QPlainTextEdit),
+      items_(new ListBrowser) {
   QHBoxLayout* header = makeRow({});
   tabs_ = addTabs(
       header,
@@ -123,6 +131,8 @@ DetailsCard::DetailsCard()
   body()->addLayout(header);
   body()->addWidget(table_);
   body()->addWidget(wholeValue_);
+  body()->addWidget(items_);
+  items_->hide();
   connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
           [this](const QModelIndex& index) { showWholeValue(index.row()); });
 }
@@ -158,11 +168,18 @@ void DetailsCard::showSection(int section) {
                              tr("There are no files."), tr("The names and shapes match no known architecture.")};
   model_->reset(model_->sections, section);
   table_->setEmptyText(search_->text().isEmpty() ? whyEmpty[section] : tr("Nothing matches."));
-  wholeValue_->hide();
+  showWholeValue(-1);
+  // A search that leads into a list shows the items it found.
+  const bool foundAList = !search_->text().isEmpty() && model_->rowCount() > 0 && model_->at(0).list;
+  if (foundAList) table_->selectRow(0);
 }
 
 void DetailsCard::showWholeValue(int row) {
-  const bool isCut = row >= 0 && table_->sizeHintForIndex(model_->index(row, 1)).width() > table_->columnWidth(1);
+  const std::shared_ptr<const Json> list = row >= 0 ? model_->at(row).list : nullptr;
+  if (list) items_->showItems(list, lowercase(search_->text().trimmed().toStdString()));
+  items_->setVisible(list != nullptr);
+  const bool isCut =
+      row >= 0 && !list && table_->sizeHintForIndex(model_->index(row, 1)).width() > table_->columnWidth(1);
   wholeValue_->setPlainText(isCut ? messageText(model_->at(row).value) : QString());
   wholeValue_->setVisible(isCut);
 }

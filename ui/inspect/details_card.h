@@ -4,6 +4,7 @@
 #include <QPlainTextEdit>
 
 #include "core/tensor/checkpoint.h"
+#include "ui/inspect/list_browser.h"
 #include "ui/jobs/job.h"
 #include "ui/widgets/card.h"
 #include "ui/widgets/table_view.h"
@@ -33,6 +34,7 @@ class DetailsCard : public Card {
   Model* model_;
   TableView* table_;
   QPlainTextEdit* wholeValue_;
+  ListBrowser* items_;
   Job job_;
 };
 

@@ -11,6 +11,7 @@ using namespace pickle;
 
 constexpr size_t kMaxMetadataEntries = 100'000;
 constexpr int64_t kLongestMetadataText = 16 << 20;
+constexpr int kMostExpansions = 2;
 /// A visit costs one unit, and so do this many bytes of names and texts.
 constexpr int64_t kBytesPerUnit = 64;
 
@@ -78,10 +79,14 @@ class Flattener {
     const std::string_view maker = globalOf(object.callable);
     const Value& attributes = attributesOf(object);
     spend(std::ssize(pairsOf(attributes)) + std::ssize(pairsOf(object.contents)));
-    if (as<Dict>(valueAt(attributes, "_parameters")) && !isNone(valueAt(attributes, "_modules"))) {
+    if (as<Dict>(valueAt(attributes, "_parameters")) && !isNone(valueAt(attributes, "_modules")))
       return visitModule(attributes);
-    }
+    if (maker == "torch._dynamo.eval_frame.OptimizedModule")
+      return visitMember("_orig_mod", itemAt(object.arguments, 0));
     if (maker.starts_with("__torch__.")) return visitScriptModule(maker, object.state);
+    // A trainer, its callbacks and its loggers all point at each other, along far too many paths to follow.
+    if (!isNone(object.state) && ++expansions_[&object] > kMostExpansions)
+      return addMetadata(std::string(maker) + "(…)");
     const size_t listed = draft_.entries.size() + draft_.metadata.size();
     if (!isNone(object.contents)) visit(object.contents);
     if (!isNone(object.state))
@@ -126,11 +131,13 @@ class Flattener {
   void visitScriptModule(std::string_view className, const Value& state) {
     const auto* declared = scriptClass_ ? scriptClass_(className) : nullptr;
     ++scriptDepth_;
+    spend(std::ssize(pairsOf(state)));
     if (!as<Dict>(state)) visit(state);
     for (const auto& [key, attribute] : pairsOf(state)) {
       if (declared && !declared->contains(wordOf(key)) && tensors_.tensorOf(attribute)) {
         leaveOut(wordOf(key));
-      } else {
+      } else if (as<Object>(attribute)) {
+        // Lists only repeat parameters, as a recurrent layer's _flat_weights do.
         visitMember(keyText(key), attribute);
       }
     }
@@ -228,6 +235,7 @@ class Flattener {
   std::string path_;
   int segments_ = 0;
   std::vector<Value> ancestors_;
+  std::unordered_map<const Object*, int> expansions_;
   /// TorchScript's plain attributes are the insides of layers, and no metadata.
   int scriptDepth_ = 0;
   int opaqueKeys_ = 0;

@@ -49,19 +49,15 @@ std::vector<std::string> namesWithFault(const Draft& draft, const TensorBuilder&
   return names;
 }
 
-void reportStandIns(const File& file, const TensorBuilder& tensors, Draft& draft) {
-  for (const Fault fault : {Fault::Malformed, Fault::Unsupported}) {
-    const std::vector<std::string> names = namesWithFault(draft, tensors, fault);
-    if (names.empty()) continue;
-    const Entry& first = *std::ranges::find(draft.entries, names.front(), &Entry::name);
-    const bool isDamage = fault == Fault::Malformed;
-    draft.origin.findings.push_back(
-        {isDamage ? Severity::Error : Severity::Warning, isDamage ? "malformed_tensor" : "unsupported_tensor",
-         fmt::format("{} in {} cannot be read: {}.{}", inQuotes(first.name), inQuotes(file.path().string()),
-                     first.tensor->problem(),
-                     names.size() == 1 ? "" : " Nor can " + listSome(std::span(names).subspan(1)) + "."),
-         first.name});
-  }
+void reportMalformed(const File& file, const TensorBuilder& tensors, Draft& draft) {
+  const std::vector<std::string> names = namesWithFault(draft, tensors, Fault::Malformed);
+  if (names.empty()) return;
+  const Entry& first = *std::ranges::find(draft.entries, names.front(), &Entry::name);
+  const std::string others = names.size() == 1 ? "" : " Nor can " + listSome(std::span(names).subspan(1)) + ".";
+  draft.origin.findings.push_back({Severity::Error, "malformed_tensor",
+                                   fmt::format("{} in {} cannot be read: {}.{}", inQuotes(first.name),
+                                               inQuotes(file.path().string()), first.tensor->problem(), others),
+                                   first.name});
 }
 
 /// Whether writing the tensors again would give Python the same object.
@@ -77,7 +73,7 @@ Draft readPickled(const File& file, const pickle::Pickle& pickle, TensorBuilder&
   if (!isPlainStateDict(pickle.root(), tensors)) {
     draft.origin.lostOnRewrite = "its nesting, objects and plain values, since an export is a flat dict of tensors";
   }
-  reportStandIns(file, tensors, draft);
+  reportMalformed(file, tensors, draft);
   reportForeignCode(pickle, draft.origin.findings);
   return draft;
 }
@@ -97,7 +93,7 @@ void addScriptConstants(const File& file, const TorchArchive& archive, Draft& dr
     return;
   }
   for (const Entry& entry : found.entries) draft.entries.push_back({"CONSTANTS.c" + entry.name, entry.tensor});
-  reportStandIns(file, tensors, draft);
+  reportMalformed(file, tensors, draft);
 }
 
 Draft readTorchZip(const FilePtr& file) {

@@ -1,5 +1,7 @@
 #include "core/formats/pytorch/tensor_builder.h"
 
+#include <cstring>
+
 #include "core/base/text.h"
 #include "core/formats/limits.h"
 #include "core/formats/pytorch/pickled_arrays.h"
@@ -46,9 +48,17 @@ BytesPtr withSignsApplied(BytesPtr bytes, DType dtype, bool isNegated, bool isCo
   const int size = info(dtype).blockBytes;
   const bool isComplex = info(dtype).kind == DTypeKind::Complex;
   if (!isNegated && !(isComplex && isConjugated)) return bytes;
-  if (!isComplex && (info(dtype).kind != DTypeKind::Float || size < 2)) {
-    throw Error("it is a {} tensor that waits to be negated", nameOf(dtype));
+  if (info(dtype).kind == DTypeKind::Integer) {
+    return rewritten(std::move(bytes), [size](std::byte* data, int64_t count) {
+      for (const std::byte* end = data + count; data < end; data += size) {
+        uint64_t value = 0;
+        std::memcpy(&value, data, size);
+        value = -value;
+        std::memcpy(data, &value, size);
+      }
+    });
   }
+  if (size < 2) throw Error("it is of type {}, which PyTorch cannot negate", nameOf(dtype));
   const std::byte firstSign{isComplex && isNegated ? uint8_t{0x80} : uint8_t{0}};
   const std::byte lastSign{isNegated != (isComplex && isConjugated) ? uint8_t{0x80} : uint8_t{0}};
   return rewritten(std::move(bytes), [=](std::byte* data, int64_t count) {

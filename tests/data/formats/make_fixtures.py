@@ -86,6 +86,7 @@ def torch_state_dicts():
     )
     names += " float8_e4m3fn float8_e5m2 float8_e4m3fnuz float8_e5m2fnuz float8_e8m0fnu"
     typed = {name: torch.arange(6.0).view(2, 3).to(getattr(torch, name)) for name in names.split()}
+    typed["negated"] = torch._neg_view(torch.arange(-2, 300, 100, dtype=torch.int16))
     torch.save(typed, "dtypes.pt")
     expect("dtypes.pt", typed)
 
@@ -113,6 +114,12 @@ def torch_objects():
     expect("script.pt", torch.jit.load("script.pt").state_dict())
     save_script(torch.jit.freeze(torch.jit.script(model[2].eval())), "frozen.pt")
     expect("frozen.pt", {"CONSTANTS.c0": torch.jit.load("frozen.pt").code_with_constants[1].c0})
+    recurrent = torch.nn.GRU(1, 1)
+    save_script(torch.jit.script(recurrent), "script-recurrent.pt")
+    expect("script-recurrent.pt", recurrent.state_dict())
+    compiled = torch.compile(torch.nn.Linear(1, 1), backend="eager")
+    torch.save(compiled, "compiled.pt")
+    expect("compiled.pt", compiled.state_dict())
     model[0].register_buffer("cache", torch.ones(2), persistent=False)
     model[0].owner = [model]
     torch.save(model, "module.pt")
@@ -147,6 +154,12 @@ def torch_objects():
     for protocol in (2, 5):
         torch.save(training, f"training-{protocol}.ckpt", pickle_protocol=protocol)
         expect(f"training-{protocol}.ckpt", tensors | {f"arrays.{name}": array for name, array in arrays.items()})
+
+    peers = [argparse.Namespace() for _ in range(14)]
+    for peer in peers:
+        peer.others = peers[:]
+    torch.save({"w": weight, "callbacks": peers}, "tangled.ckpt")
+    expect("tangled.ckpt", {"w": weight})
 
     torch.distributed.init_process_group("gloo", store=torch.distributed.HashStore(), rank=0, world_size=1)
     from torch.distributed.tensor import DeviceMesh, Shard, distribute_tensor
