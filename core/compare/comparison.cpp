@@ -1,53 +1,154 @@
 #include "core/compare/comparison.h"
 
 #include <array>
+#include <chrono>
+#include <mutex>
 
 #include "core/analysis/tensor_difference.h"
 #include "core/base/text.h"
+#include "core/compare/gguf_names.h"
+#include "core/edit/quantized.h"
 #include "core/io/parallel.h"
+#include "core/io/views.h"
 
 namespace weighbridge {
 namespace {
 
-Status statusFromHeaders(const Entry* a, const Entry* b) {
-  if (!a || !b) return a ? Status::OnlyA : Status::OnlyB;
-  if (a->tensor->dtype() == DType::Unknown || b->tensor->dtype() == DType::Unknown) return Status::Unreadable;
-  if (a->tensor->shape() != b->tensor->shape()) return Status::Reshaped;
-  if (a->tensor->dtype() != b->tensor->dtype()) return Status::Retyped;
-  return a->name == b->name ? Status::Same : Status::Renamed;
+/// The explanation holds if the values then turn out equal.
+void undoConversion(const Comparison& comparison, ComparedPair& pair) {
+  const bool isA = !ggufArchitectureOf(comparison.a).empty() &&
+                   (ggufArchitectureOf(comparison.b).empty() || comparison.entryA(pair)->name.starts_with("blk."));
+  const Checkpoint& gguf = isA ? comparison.a : comparison.b;
+  const UndoneConversion undone = undoGgufConversion(gguf, isA ? *comparison.entryA(pair) : *comparison.entryB(pair),
+                                                     ggufArchitectureOf(gguf), (isA ? pair.b : pair.a)->shape());
+  (isA ? pair.a : pair.b) = undone.tensor;
+  pair.remark = undone.remaining;
+  if (undone.wasRopePermuted) pair.explanation = {"rope_permuted", "rows reordered by GGUF"};
+  if (undone.wasTransposed) pair.explanation = {"transposed", "transposed by GGUF"};
 }
 
-bool dependsOnValues(Status status) {
-  return status >= Status::Retyped;
-}
-
-void compareValues(const TensorPtr& a, const TensorPtr& b, Tolerance tolerance, ComparedPair& pair,
-                   Progress& progress) {
-  try {
-    if (a->dtype() == b->dtype() && !info(a->dtype()).hasValues) {
-      if (!haveSameBytes(a, b, progress)) pair.status = Status::Changed;
-      return;
-    }
-    pair.difference = difference(a, b, tolerance, progress);
-    if (pair.difference->changed > 0) pair.status = Status::Changed;
-  } catch (const Error& error) {
+/// All that headers can say. An unchanged status is provisional until the values are read.
+ComparedPair pairFromHeaders(const Comparison& comparison, EntryPair entries) {
+  ComparedPair pair{entries};
+  const Entry* a = comparison.entryA(pair);
+  const Entry* b = comparison.entryB(pair);
+  if (a) pair.a = a->tensor;
+  if (b) pair.b = b->tensor;
+  if (entries.by == PairedBy::GgufName) undoConversion(comparison, pair);
+  if (!a || !b) {
+    pair.status = a ? Status::OnlyA : Status::OnlyB;
+  } else if (pair.a->dtype() == DType::Unknown || pair.b->dtype() == DType::Unknown) {
     pair.status = Status::Unreadable;
-    pair.problem = error.what();
+    pair.remark = (pair.a->dtype() == DType::Unknown ? pair.a : pair.b)->problem();
+  } else if (pair.a->shape() != pair.b->shape()) {
+    pair.status = Status::Reshaped;
+  } else if (a->tensor->dtype() != b->tensor->dtype()) {
+    pair.status = Status::Retyped;
+  } else {
+    pair.status = a->name == b->name ? Status::Same : Status::Renamed;
+  }
+  return pair;
+}
+
+void compareSameShape(ComparedPair& pair, Tolerance tolerance, Progress& progress) {
+  if (pair.a->dtype() == pair.b->dtype() && !info(pair.a->dtype()).hasValues) {
+    if (!haveSameBytes(pair.a, pair.b, progress)) pair.status = Status::Changed;
+    return;
+  }
+  pair.difference = difference(pair.a, pair.b, tolerance, progress);
+  if (pair.difference->maxAbs > 0 || pair.difference->changed > 0) pair.explanation.reset();
+  if (pair.difference->changed == 0) return;
+  pair.status = Status::Changed;
+  if (pair.remark.empty()) pair.explanation = explainChange(pair.a, pair.b, *pair.difference, progress);
+}
+
+void compareOtherShapes(ComparedPair& pair, Tolerance tolerance, Progress& progress) {
+  pair.explanation.reset();
+  if (!whyNoValues(*pair.a).empty() || !whyNoValues(*pair.b).empty()) return;
+  if (isTransposed(pair.a, pair.b, progress)) pair.explanation = {"transposed", "transposed"};
+  const Shape shapeA = pair.a->shape();
+  const Shape shapeB = pair.b->shape();
+  if (shapeA.empty() || shapeA.size() != shapeB.size() || !std::equal(shapeA.begin() + 1, shapeA.end(), shapeB.begin() + 1)) {
+    return;
+  }
+  const Box shared = Box::whole(std::min(shapeA, shapeB));
+  if (shared.count() == 0) return;
+  pair.a = sliced(pair.a, shared);
+  pair.b = sliced(pair.b, shared);
+  progress.expect(pair.a->bytes() + pair.b->bytes());
+  pair.difference = difference(pair.a, pair.b, tolerance, progress);
+  if (shapeB > shapeA && pair.difference->changed == 0 && pair.difference->maxAbs == 0) {
+    pair.explanation = {"rows_added", counted(shapeB.front() - shapeA.front(), "row") + " added"};
   }
 }
 
-auto rankOf(const ComparedPair& pair) {
-  const bool measured = pair.status == Status::Changed && pair.difference;
-  return std::tuple(pair.status, !measured || pair.difference->turnedNonFinite == 0,
-                    measured ? -pair.difference->relativeL2() : 0.0);
+void compareValues(ComparedPair& pair, Tolerance tolerance, Progress& progress) {
+  try {
+    if (isUnchanged(pair.status)) compareSameShape(pair, tolerance, progress);
+    if (pair.status == Status::Reshaped) compareOtherShapes(pair, tolerance, progress);
+  } catch (const Error& error) {
+    pair.explanation.reset();
+    pair.remark = error.what();
+    if (pair.status != Status::Reshaped) pair.status = Status::Unreadable;
+  }
 }
 
-std::string describeChange(const Difference& difference) {
-  if (difference.turnedNonFinite > 0) return formatExact(difference.turnedNonFinite) + " turned NaN or infinite";
-  if (std::isinf(difference.relativeL2())) return "was all zero";
-  if (difference.changed == difference.count) return "every element";
-  const double share = static_cast<double>(difference.changed) / static_cast<double>(difference.count);
-  return share < 0.001 ? counted(difference.changed, "element") : formatShare(share) + " of elements";
+void rank(std::vector<ComparedPair>& pairs) {
+  std::vector<std::tuple<Status, bool, double, size_t>> keys;
+  for (const ComparedPair& pair : pairs) {
+    const bool measured = pair.status == Status::Changed && pair.difference;
+    keys.emplace_back(pair.status, !measured || pair.difference->turnedNonFinite == 0,
+                      measured ? -pair.difference->relativeL2() : 0.0, keys.size());
+  }
+  std::ranges::sort(keys);
+  std::vector<ComparedPair> ranked;
+  ranked.reserve(pairs.size());
+  for (const auto& key : keys) ranked.push_back(std::move(pairs[std::get<size_t>(key)]));
+  pairs = std::move(ranked);
+}
+
+/// Hands out the finished pairs now and then, and less often the longer that takes.
+class PartialReporter {
+ public:
+  PartialReporter(const Comparison& comparison, const PartialComparison& report) : comparison_(comparison), report_(report) {}
+
+  void finished(int64_t index) {
+    if (!report_) return;
+    const std::scoped_lock lock(mutex_);
+    done_.push_back(index);
+    const auto start = Clock::now();
+    if (start < next_) return;
+    Comparison partial{comparison_.a, comparison_.b, comparison_.ignored, {}, std::ssize(comparison_.pairs) - std::ssize(done_)};
+    for (const int64_t i : done_) partial.pairs.push_back(comparison_.pairs[i]);
+    rank(partial.pairs);
+    report_(std::move(partial));
+    next_ = Clock::now() + kInterval + 20 * (Clock::now() - start);
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  static constexpr std::chrono::milliseconds kInterval{200};
+
+  const Comparison& comparison_;
+  const PartialComparison& report_;
+  std::mutex mutex_;
+  std::vector<int64_t> done_;
+  Clock::time_point next_ = Clock::now() + kInterval;
+};
+
+void measurePairs(Comparison& comparison, Tolerance tolerance, Progress& progress, const PartialComparison& partial) {
+  for (const ComparedPair& pair : comparison.pairs) {
+    if (isUnchanged(pair.status)) progress.expect(pair.a->bytes() + pair.b->bytes());
+  }
+  PartialReporter reporter(comparison, partial);
+  // Aliases go second, when the pair they stand for has been measured and remembered.
+  for (const bool echoes : {false, true}) {
+    parallelFor(std::ssize(comparison.pairs), [&](int64_t index) {
+      if (comparison.isEcho(comparison.pairs[index]) != echoes) return;
+      compareValues(comparison.pairs[index], tolerance, progress);
+      reporter.finished(index);
+    });
+  }
 }
 
 }  // namespace
@@ -74,89 +175,34 @@ int64_t Comparison::countOf(Status status) const {
   return std::ranges::count(pairs, status, &ComparedPair::status);
 }
 
-std::string Comparison::describe(const ComparedPair& pair) const {
-  const Entry* first = entryA(pair);
-  const Entry* second = entryB(pair);
-  switch (pair.status) {
-    case Status::Changed:
-      return pair.difference ? describeChange(*pair.difference) : "bytes differ";
-    case Status::Unreadable:
-      return "cannot be compared: " + pair.problem;
-    case Status::Reshaped:
-      return formatShape(first->tensor->shape()) + " → " + formatShape(second->tensor->shape());
-    case Status::OnlyA:
-      return "only in A";
-    case Status::OnlyB:
-      return "only in B";
-    case Status::Retyped:
-      return fmt::format("{} → {}", info(first->tensor->dtype()).name, info(second->tensor->dtype()).name);
-    case Status::Renamed:
-      return "renamed to " + second->name;
-    case Status::Same:
-      break;
-  }
-  return pair.difference && pair.difference->maxAbs > 0 ? "within tolerance" : "same";
+bool Comparison::isEcho(const ComparedPair& pair) const {
+  if (!entryA(pair) || !entryB(pair)) return false;
+  const int aliases = entryA(pair)->isAlias + entryB(pair)->isAlias;
+  return aliases == 2 || (aliases == 1 && pair.entries.by == PairedBy::GgufName);
 }
 
-std::string Comparison::headline() const {
-  const int64_t changed = countOf(Status::Changed);
-  if (countOf(Status::Same) == std::ssize(pairs))
-    return fmt::format("No difference in {}.", counted(std::ssize(pairs), "tensor"));
-  Difference overall;
-  int64_t compared = 0;
-  for (const ComparedPair& pair : pairs) {
-    compared += pair.status == Status::Changed || dependsOnValues(pair.status);
-    if (pair.difference && !(entryA(pair)->isAlias && entryB(pair)->isAlias)) overall.merge(*pair.difference);
+Comparison compare(const Checkpoint& a, const Checkpoint& b, const CompareOptions& options, Progress& progress,
+                   const PartialComparison& partial) {
+  Comparison result{options.structureOnly ? a : withScalesApplied(a), options.structureOnly ? b : withScalesApplied(b)};
+  PairingRules rules = options.rules;
+  rules.usesValues = rules.usesValues && !options.structureOnly;
+  Pairing pairing = pairEntries(result.a, result.b, rules, progress);
+  result.ignored = std::move(pairing.ignored);
+  result.pairs.reserve(pairing.pairs.size());
+  for (const EntryPair entries : pairing.pairs) result.pairs.push_back(pairFromHeaders(result, entries));
+  if (options.structureOnly) {
+    for (ComparedPair& pair : result.pairs) pair.explanation.reset();
+  } else {
+    measurePairs(result, options.tolerance, progress, partial);
   }
-  if (compared == 0) return "No tensors can be compared by value.";
-  if (changed == 0) return fmt::format("No change in the {} that both have.", counted(compared, "tensor"));
-  const double change = overall.relativeL2();
-  return fmt::format("{} of {} changed{}.", formatExact(changed), counted(compared, "tensor"),
-                     std::isnormal(change) ? fmt::format(", by {} overall", formatChange(change)) : "");
+  rank(result.pairs);
+  return result;
 }
 
-std::string Comparison::details() const {
-  static constexpr std::array<std::pair<Status, std::string_view>, 6> kWords{{{Status::Unreadable, "not readable"},
-                                                                              {Status::Reshaped, "reshaped"},
-                                                                              {Status::OnlyA, "only in A"},
-                                                                              {Status::OnlyB, "only in B"},
-                                                                              {Status::Retyped, "retyped"},
-                                                                              {Status::Renamed, "renamed"}}};
-  std::vector<std::string> counts;
-  for (const auto& [status, words] : kWords) {
-    if (const int64_t count = countOf(status)) counts.push_back(fmt::format("{} {}", formatExact(count), words));
-  }
-  std::vector<std::string> sentences;
-  if (!counts.empty()) sentences.push_back(fmt::format("{}.", fmt::join(counts, ", ")));
-  if (!ignoredInA.empty()) sentences.push_back(fmt::format("Ignored {} in A.", inQuotes(ignoredInA)));
-  if (!ignoredInB.empty()) sentences.push_back(fmt::format("Ignored {} in B.", inQuotes(ignoredInB)));
-  return fmt::to_string(fmt::join(sentences, " "));
-}
-
-Comparison compare(const Checkpoint& a, const Checkpoint& b, const CompareOptions& options, Progress& progress) {
-  Pairing pairing = pairByName(a, b);
-  Comparison result{a, b, std::move(pairing.ignoredInA), std::move(pairing.ignoredInB)};
-  for (const EntryPair entries : pairing.pairs) {
-    ComparedPair& pair = result.pairs.emplace_back(ComparedPair{entries});
-    const Entry* first = result.entryA(pair);
-    const Entry* second = result.entryB(pair);
-    pair.status = statusFromHeaders(first, second);
-    if (pair.status == Status::Unreadable) {
-      pair.problem = (first->tensor->dtype() == DType::Unknown ? first : second)->tensor->problem();
-    }
-    if (dependsOnValues(pair.status) && !options.structureOnly) {
-      progress.expect(first->tensor->bytes() + second->tensor->bytes());
-    }
-  }
-  // Aliases go second, when the pair they stand for has been measured and remembered.
-  for (const bool aliases : {false, true}) {
-    parallelFor(options.structureOnly ? 0 : std::ssize(result.pairs), [&](int64_t index) {
-      ComparedPair& pair = result.pairs[index];
-      if (pair.entries.a < 0 || result.entryA(pair)->isAlias != aliases || !dependsOnValues(pair.status)) return;
-      compareValues(result.entryA(pair)->tensor, result.entryB(pair)->tensor, options.tolerance, pair, progress);
-    });
-  }
-  std::ranges::stable_sort(result.pairs, {}, rankOf);
+Comparison compareTwo(const Checkpoint& a, const Checkpoint& b, EntryPair entries, Tolerance tolerance, Progress& progress) {
+  Comparison result{a, b};
+  result.pairs = {pairFromHeaders(result, entries)};
+  measurePairs(result, tolerance, progress, {});
   return result;
 }
 

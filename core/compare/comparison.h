@@ -1,11 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "core/compare/explanations.h"
 #include "core/compare/pairing.h"
-#include "core/kernels/difference.h"
 
 namespace weighbridge {
 
@@ -14,29 +15,44 @@ enum class Status { Changed, Unreadable, Reshaped, OnlyA, OnlyB, Retyped, Rename
 inline constexpr int kStatusCount = static_cast<int>(Status::Same) + 1;
 
 std::string_view nameOf(Status status);
+/// Whether the two sides of a pair with this status hold the same values.
+inline bool isUnchanged(Status status) {
+  return status >= Status::Retyped;
+}
 
 struct ComparedPair {
   EntryPair entries;
   Status status = Status::Same;
-  /// Present for a pair of one shape whose values were read.
+  /// What was compared: the entries' tensors with a GGUF's conversion undone, or the rows that both have.
+  /// Null for a side that has no such tensor.
+  TensorPtr a;
+  TensorPtr b;
+  /// Between `a` and `b`, where they have one shape and their values were read.
   std::optional<Difference> difference;
-  /// Why the status is Unreadable.
-  std::string problem;
+  std::optional<Explanation> explanation;
+  /// Why the pair is unreadable, or what a format's conversion did to it.
+  std::string remark;
 };
 
 struct CompareOptions {
   Tolerance tolerance;
   /// Names, shapes and dtypes alone: no value is read.
   bool structureOnly = false;
+  PairingRules rules;
+
+  bool operator==(const CompareOptions&) const = default;
 };
 
 struct Comparison {
+  /// With scaled FP8 weights as their real values.
   Checkpoint a;
   Checkpoint b;
-  std::string ignoredInA;
-  std::string ignoredInB;
+  /// The wrapper prefixes that were ignored.
+  std::vector<std::string> ignored;
   /// Turned non-finite first, then changed from all zero, then by relative change.
   std::vector<ComparedPair> pairs;
+  /// How many pairs are left out, since they are still being read.
+  int64_t pending = 0;
 
   /// Null where that side has no such tensor.
   const Entry* entryA(const ComparedPair& pair) const;
@@ -44,15 +60,18 @@ struct Comparison {
   /// A's name, or B's for a tensor that only B has.
   const std::string& nameOf(const ComparedPair& pair) const;
   int64_t countOf(Status status) const;
-
-  /// A few words on what happened to one pair: "98.2% of elements", "only in A".
-  std::string describe(const ComparedPair& pair) const;
-  /// "132 of 201 tensors changed, by 1.9% overall."
-  std::string headline() const;
-  /// "1 only in A, 2 reshaped. Ignored 'module.' in A." Empty if there is nothing to add.
-  std::string details() const;
+  /// Whether the pair only repeats, under tied names, another pair's tensors.
+  bool isEcho(const ComparedPair& pair) const;
 };
 
-Comparison compare(const Checkpoint& a, const Checkpoint& b, const CompareOptions& options, Progress& progress);
+/// Called a few times a second, from a working thread, with the pairs that are done.
+using PartialComparison = std::function<void(Comparison)>;
+
+Comparison compare(const Checkpoint& a, const Checkpoint& b, const CompareOptions& options, Progress& progress,
+                   const PartialComparison& partial = {});
+
+/// A comparison of just these two tensors, whatever their names. The checkpoints may be one and the same.
+Comparison compareTwo(const Checkpoint& a, const Checkpoint& b, EntryPair entries, Tolerance tolerance,
+                      Progress& progress);
 
 }  // namespace weighbridge

@@ -49,7 +49,7 @@ void CompareView::compareIfNeeded() {
       },
       [this](const ComparisonPtr& comparison) {
         comparison_ = comparison;
-        summary_->showMessage(displayText(comparison->headline() + " " + comparison->details()), Tone::Normal);
+        summary_->showMessage(displayText(storyOf(*comparison).text()), Tone::Normal);
         list_->setComparison(comparison);
       },
       [this](const JobFailure& failure) {

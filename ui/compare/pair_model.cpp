@@ -40,7 +40,7 @@ Cell PairModel::cell(int row, int column) const {
                       : pair.status == Status::Changed ? Tone::Normal
                       : pair.status <= Status::OnlyB   ? Tone::Warning
                                                        : Tone::Muted;
-    return Cell::text(displayText(comparison_->describe(pair)), tone);
+    return Cell::text(displayText(describePair(*comparison_, pair)), tone);
   }
   if (!pair.difference || pair.difference->maxAbs == 0) return {};
   const double value = column == 1 ? pair.difference->relativeL2() : pair.difference->cosine();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/compare/comparison.h"
+#include "core/compare/story.h"
 #include "ui/widgets/table_view.h"
 
 namespace weighbridge::ui {

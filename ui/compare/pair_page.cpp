@@ -21,7 +21,7 @@ void PairPage::showPair(const ComparisonPtr& comparison, const ComparedPair* pai
   card_->setVisible(pair != nullptr);
   if (!pair) return;
   card_->title()->setText(displayText(comparison->nameOf(*pair)));
-  card_->hint()->setText(displayText(comparison->describe(*pair)));
+  card_->hint()->setText(displayText(describePair(*comparison, *pair)));
   if (const auto& difference = pair->difference) {
     figures_->set(0, displayText(formatChange(difference->relativeL2())), exactValueText(difference->relativeL2()));
     figures_->set(1, QString::number(difference->cosine(), 'f', 4), exactValueText(difference->cosine()));

@@ -1,0 +1,234 @@
+#include "core/compare/story.h"
+
+#include <map>
+#include <array>
+
+#include "core/analysis/layer_grid.h"
+#include "core/analysis/roles.h"
+#include "core/base/text.h"
+
+namespace weighbridge {
+namespace {
+
+using Phrases = std::vector<std::string>;
+
+/// "a, b and c"; past `most`, "a, b and 7 more".
+std::string enumerate(Phrases phrases, size_t most = 4) {
+  if (phrases.size() > most) {
+    const size_t left = phrases.size() - most + 1;
+    phrases.resize(most - 1);
+    phrases.push_back(fmt::format("{} more", left));
+  }
+  if (phrases.size() < 2) return phrases.empty() ? "" : phrases.front();
+  return fmt::format("{} and {}", fmt::join(phrases.begin(), phrases.end() - 1, ", "), phrases.back());
+}
+
+std::string joinSentences(Phrases sentences) {
+  std::erase(sentences, "");
+  return fmt::to_string(fmt::join(sentences, " "));
+}
+
+std::string typeChangeOf(const Comparison& comparison, const ComparedPair& pair) {
+  const DType a = comparison.entryA(pair)->tensor->dtype();
+  const DType b = comparison.entryB(pair)->tensor->dtype();
+  return a == b ? "" : fmt::format("{} → {}", nameOf(a), nameOf(b));
+}
+
+std::string describeChange(const Comparison& comparison, const ComparedPair& pair) {
+  if (!pair.difference) return "bytes differ";
+  const Difference& difference = *pair.difference;
+  if (difference.turnedNonFinite > 0) return formatExact(difference.turnedNonFinite) + " turned NaN or infinite";
+  if (std::isinf(difference.relativeL2())) return "was all zero";
+  if (difference.squaresB == 0 && difference.squaresA > 0) return "is now all zero";
+  if (std::string types = typeChangeOf(comparison, pair); !types.empty()) return types;
+  if (difference.changed == difference.count) return "every element";
+  const double share = static_cast<double>(difference.changed) / static_cast<double>(difference.count);
+  return share < 0.001 ? counted(difference.changed, "element") : formatShare(share) + " of elements";
+}
+
+std::string describeReshaping(const Comparison& comparison, const ComparedPair& pair) {
+  const Shape& a = comparison.entryA(pair)->tensor->shape();
+  const Shape& b = comparison.entryB(pair)->tensor->shape();
+  if (!pair.difference) return formatShape(a) + " → " + formatShape(b);
+  return fmt::format("{} {}, the rest {}", counted(std::abs(b.front() - a.front()), "row"), b > a ? "added" : "removed",
+                     pair.difference->changed > 0 ? "changed" : "the same");
+}
+
+std::string headlineOf(const Comparison& comparison) {
+  if (comparison.countOf(Status::Same) == std::ssize(comparison.pairs)) {
+    return fmt::format("No difference in {}.", counted(std::ssize(comparison.pairs), "tensor"));
+  }
+  const int64_t changed = comparison.countOf(Status::Changed);
+  Difference overall;
+  int64_t compared = 0;
+  for (const ComparedPair& pair : comparison.pairs) {
+    compared += pair.status == Status::Changed || isUnchanged(pair.status);
+    if (pair.difference && pair.remark.empty() && !comparison.isEcho(pair)) overall.merge(*pair.difference);
+  }
+  if (compared == 0) return "No tensor has a partner of its shape.";
+  if (changed == 0) return fmt::format("No change in the {} that both have.", counted(compared, "tensor"));
+  const double change = overall.relativeL2();
+  return fmt::format("{} of {} changed{}.", formatExact(changed), counted(compared, "tensor"),
+                     std::isnormal(change) ? fmt::format(", by {} overall", formatChange(change)) : "");
+}
+
+/// "0–3, 7".
+std::string formatRanges(const std::vector<int64_t>& numbers) {
+  Phrases ranges;
+  for (size_t first = 0, last = 0; first < numbers.size(); first = ++last) {
+    while (last + 1 < numbers.size() && numbers[last + 1] == numbers[last] + 1) ++last;
+    ranges.push_back(first == last ? fmt::to_string(numbers[first]) : fmt::format("{}–{}", numbers[first], numbers[last]));
+  }
+  if (ranges.size() > 6) ranges = {ranges[0], ranges[1], ranges[2], "…", ranges.back()};
+  return fmt::to_string(fmt::join(ranges, ", "));
+}
+
+/// Names the whole layers, and beyond them the whole roles, in which nothing changed.
+std::string describeFrozen(const Comparison& comparison) {
+  static const std::map<Role, std::string_view> kRoleWords{
+      {Role::Embedding, "the embeddings"}, {Role::Norm, "the norms"},       {Role::Attention, "the attention"},
+      {Role::Mlp, "the MLPs"},             {Role::Experts, "the experts"},  {Role::Head, "the head"},
+      {Role::Convolution, "the convolutions"}, {Role::StateSpace, "the state-space layers"}};
+  std::map<std::string_view, std::map<int64_t, bool>> layerChanged;
+  for (const ComparedPair& pair : comparison.pairs) {
+    const auto layer = pair.a && pair.b ? splitAtLayer(comparison.nameOf(pair)) : std::nullopt;
+    if (layer) layerChanged[layer->stack][layer->layer] |= !isUnchanged(pair.status);
+  }
+  std::map<Role, bool> roleChanged;
+  for (const ComparedPair& pair : comparison.pairs) {
+    const auto layer = splitAtLayer(comparison.nameOf(pair));
+    if (!pair.a || !pair.b || comparison.isEcho(pair) || (layer && !layerChanged[layer->stack][layer->layer])) continue;
+    roleChanged[roleOf(comparison.nameOf(pair))] |= !isUnchanged(pair.status);
+  }
+  Phrases frozen;
+  for (const auto& [stack, layers] : layerChanged) {
+    std::vector<int64_t> numbers;
+    for (const auto& [layer, changed] : layers) {
+      if (!changed) numbers.push_back(layer);
+    }
+    if (numbers.empty()) continue;
+    frozen.push_back(fmt::format("layer{} {}{}", numbers.size() > 1 ? "s" : "", formatRanges(numbers),
+                                 layerChanged.size() > 1 ? fmt::format(" of {}", stack.substr(0, stack.size() - 1)) : ""));
+  }
+  for (const auto& [role, changed] : roleChanged) {
+    if (!changed && kRoleWords.contains(role)) frozen.emplace_back(kRoleWords.at(role));
+  }
+  return frozen.empty() ? "" : fmt::format("Unchanged: {}.", enumerate(frozen));
+}
+
+std::string describeTypes(const Comparison& comparison) {
+  std::map<DType, int64_t> counts;
+  for (const ComparedPair& pair : comparison.pairs) {
+    if (pair.a && pair.b && !typeChangeOf(comparison, pair).empty()) ++counts[comparison.entryB(pair)->tensor->dtype()];
+  }
+  std::vector<std::pair<DType, int64_t>> ordered(counts.begin(), counts.end());
+  std::ranges::stable_sort(ordered, std::greater(), &std::pair<DType, int64_t>::second);
+  Phrases phrases;
+  for (const auto& [dtype, count] : ordered) phrases.push_back(fmt::format("{} to {}", formatExact(count), nameOf(dtype)));
+  return phrases.empty() ? "" : fmt::format("Converted {}.", enumerate(phrases, 5));
+}
+
+/// By module, so that a weight and its bias are one mention, and so are its repeats in other layers.
+std::string describeGroup(const Comparison& comparison, std::string_view title, const std::function<bool(const ComparedPair&)>& belongs) {
+  Phrases modules;
+  std::map<std::string, size_t> positions;
+  for (const ComparedPair& pair : comparison.pairs) {
+    if (!belongs(pair)) continue;
+    const std::string& name = comparison.nameOf(pair);
+    const bool isParameter = name.ends_with(".weight") || name.ends_with(".bias");
+    const std::string module = fmt::format("{:.100}", isParameter ? name.substr(0, name.rfind('.')) : name);
+    const auto [known, isNew] = positions.emplace(withoutNumbers(module), modules.size());
+    if (isNew) modules.push_back(module);
+    if (modules[known->second] != module) modules[known->second] = known->first;
+  }
+  return modules.empty() ? "" : fmt::format("{}: {}.", title, enumerate(modules));
+}
+
+std::string describePairing(const Comparison& comparison) {
+  std::map<PairedBy, int64_t> counts;
+  for (const ComparedPair& pair : comparison.pairs) ++counts[pair.entries.by];
+  Phrases ways;
+  if (counts[PairedBy::Rule] > 0) ways.push_back(formatExact(counts[PairedBy::Rule]) + " by your rules");
+  if (counts[PairedBy::Prefix] > 0) ways.push_back(formatExact(counts[PairedBy::Prefix]) + " without " + listSome(comparison.ignored));
+  if (counts[PairedBy::GgufName] > 0) ways.push_back(formatExact(counts[PairedBy::GgufName]) + " by GGUF's names");
+  if (counts[PairedBy::Values] > 0) ways.push_back(formatExact(counts[PairedBy::Values]) + " by equal values");
+  return ways.empty() ? "" : fmt::format("Paired {}.", enumerate(ways));
+}
+
+using Settings = std::map<std::string, const Json*>;
+
+void flattenSettings(const std::string& key, const Json& value, Settings& settings) {
+  if (!value.is_object() || value.empty()) return void(settings.emplace(key, &value));
+  for (const auto& [name, inner] : value.items()) flattenSettings(key.empty() ? name : fmt::format("{}.{}", key, name), inner, settings);
+}
+
+void addSettingChanges(const char* source, const Settings& a, const Settings& b, std::vector<SettingChange>& changes) {
+  for (const auto& [key, value] : a) {
+    const auto other = b.find(key);
+    if (other == b.end()) {
+      changes.push_back({source, key, abbreviate(*value)});
+    } else if (*value != *other->second && plainText(*value) != plainText(*other->second)) {
+      changes.push_back({source, key, abbreviate(*value), abbreviate(*other->second)});
+    }
+  }
+  for (const auto& [key, value] : b) {
+    if (!a.contains(key)) changes.push_back({source, key, std::nullopt, abbreviate(*value)});
+  }
+}
+
+}  // namespace
+
+std::string describePair(const Comparison& comparison, const ComparedPair& pair) {
+  if (pair.explanation) return pair.explanation->text;
+  switch (pair.status) {
+    case Status::Changed:
+      return pair.remark.empty() ? describeChange(comparison, pair) : pair.remark;
+    case Status::Unreadable:
+      return "cannot be compared: " + pair.remark;
+    case Status::Reshaped:
+      return describeReshaping(comparison, pair);
+    case Status::OnlyA:
+      return "only in A";
+    case Status::OnlyB:
+      return "only in B";
+    default:
+      break;
+  }
+  const char* values = pair.difference && pair.difference->maxAbs > 0 ? "within tolerance" : "same";
+  if (pair.status == Status::Retyped) return fmt::format("{}, {}", values, typeChangeOf(comparison, pair));
+  return pair.status == Status::Renamed ? fmt::format("{}, as {}", values, comparison.entryB(pair)->name) : values;
+}
+
+std::string Story::text() const {
+  return joinSentences({headline, details, pairing});
+}
+
+Story storyOf(const Comparison& comparison) {
+  const auto withStatus = [&](std::string_view title, Status status) {
+    return describeGroup(comparison, title, [status](const ComparedPair& pair) { return pair.status == status; });
+  };
+  const auto turnedNonFinite = [](const ComparedPair& pair) { return pair.difference && pair.difference->turnedNonFinite > 0; };
+  return {headlineOf(comparison),
+          joinSentences({describeGroup(comparison, "Turned NaN or infinite", turnedNonFinite),
+                         comparison.countOf(Status::Changed) > 0 ? describeFrozen(comparison) : "",
+                         describeTypes(comparison), withStatus("Not readable", Status::Unreadable),
+                         withStatus("Reshaped", Status::Reshaped), withStatus("Only in A", Status::OnlyA),
+                         withStatus("Only in B", Status::OnlyB)}),
+          describePairing(comparison)};
+}
+
+std::vector<SettingChange> settingChanges(const Checkpoint& a, const Checkpoint& b) {
+  std::array<Settings, 2> configs;
+  std::array<Settings, 2> metadata;
+  for (const int side : {0, 1}) {
+    const Checkpoint& checkpoint = side == 0 ? a : b;
+    if (!checkpoint.config().empty()) flattenSettings("", checkpoint.config(), configs[side]);
+    for (const MetadataEntry& entry : checkpoint.metadata()) flattenSettings(entry.key, *entry.value, metadata[side]);
+  }
+  std::vector<SettingChange> changes;
+  addSettingChanges("config", configs[0], configs[1], changes);
+  addSettingChanges("metadata", metadata[0], metadata[1], changes);
+  return changes;
+}
+
+}  // namespace weighbridge
