@@ -11,5 +11,5 @@ target_compile_definitions(weighbridge-ui PRIVATE QCUSTOMPLOT_USE_LIBRARY)
 target_precompile_headers(weighbridge-ui PRIVATE <QtWidgets> <filesystem> <fmt/format.h> <nlohmann/json.hpp>)
 
 set(resources "${PROJECT_SOURCE_DIR}/resources")
-file(GLOB embedded CONFIGURE_DEPENDS "${resources}/*.qss" "${resources}/icons/*" "${resources}/example/*/*")
+file(GLOB embedded CONFIGURE_DEPENDS "${resources}/*.css" "${resources}/*.qss" "${resources}/icons/*" "${resources}/example/*/*")
 qt_add_resources(weighbridge-ui embedded PREFIX / BASE "${resources}" FILES ${embedded})

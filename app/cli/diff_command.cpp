@@ -25,20 +25,27 @@ Json diffRow(const Comparison& comparison, const ComparedPair& pair) {
   row["status"] = nameOf(pair.status);
   addMeasures(isReshaped ? std::nullopt : pair.difference, row);
   if (isReshaped && pair.difference) addMeasures(pair.difference, row["shared_rows"]);
-  row["explanation"] = pair.explanation ? Json{{"kind", pair.explanation->kind}, {"text", pair.explanation->text}} : Json();
+  row["explanation"] =
+      pair.explanation ? Json{{"kind", pair.explanation->kind}, {"text", pair.explanation->text}} : Json();
   if (!pair.remark.empty()) row["remark"] = pair.remark;
   return row;
 }
 
 Json settingRow(const SettingChange& change) {
-  return {{"source", change.source}, {"key", change.key}, {"a", change.a ? Json(*change.a) : Json()}, {"b", change.b ? Json(*change.b) : Json()}};
+  return {{"source", change.source},
+          {"key", change.key},
+          {"a", change.a ? Json(*change.a) : Json()},
+          {"b", change.b ? Json(*change.b) : Json()}};
 }
 
 void printSettings(const std::vector<SettingChange>& changes) {
   if (changes.empty()) return;
   Table table({{"Setting"}, {"A"}, {"B"}});
-  const auto shortened = [](const std::optional<std::string>& value) { return fmt::format("{:.40}", value.value_or("(none)")); };
-  for (const SettingChange& change : changes) table.addRow({change.source + ": " + change.key, shortened(change.a), shortened(change.b)});
+  const auto shortened = [](const std::optional<std::string>& value) {
+    return fmt::format("{:.40}", value.value_or("(none)"));
+  };
+  for (const SettingChange& change : changes)
+    table.addRow({change.source + ": " + change.key, shortened(change.a), shortened(change.b)});
   table.print();
   printLine();
 }

@@ -68,7 +68,8 @@ void compareOtherShapes(ComparedPair& pair, Tolerance tolerance, Progress& progr
   if (isTransposed(pair.a, pair.b, progress)) pair.explanation = {"transposed", "transposed"};
   const Shape shapeA = pair.a->shape();
   const Shape shapeB = pair.b->shape();
-  if (shapeA.empty() || shapeA.size() != shapeB.size() || !std::equal(shapeA.begin() + 1, shapeA.end(), shapeB.begin() + 1)) {
+  if (shapeA.empty() || shapeA.size() != shapeB.size() ||
+      !std::equal(shapeA.begin() + 1, shapeA.end(), shapeB.begin() + 1)) {
     return;
   }
   const Box shared = Box::whole(std::min(shapeA, shapeB));
@@ -110,7 +111,8 @@ void rank(std::vector<ComparedPair>& pairs) {
 /// Hands out the finished pairs now and then, and less often the longer that takes.
 class PartialReporter {
  public:
-  PartialReporter(const Comparison& comparison, const PartialComparison& report) : comparison_(comparison), report_(report) {}
+  PartialReporter(const Comparison& comparison, const PartialComparison& report)
+      : comparison_(comparison), report_(report) {}
 
   void finished(int64_t index) {
     if (!report_) return;
@@ -118,7 +120,8 @@ class PartialReporter {
     done_.push_back(index);
     const auto start = Clock::now();
     if (start < next_) return;
-    Comparison partial{comparison_.a, comparison_.b, comparison_.ignored, {}, std::ssize(comparison_.pairs) - std::ssize(done_)};
+    Comparison partial{comparison_.a, comparison_.b, comparison_.ignored};
+ partial.pending = std::ssize(comparison_.pairs) - std::ssize(done_);
     for (const int64_t i : done_) partial.pairs.push_back(comparison_.pairs[i]);
     rank(partial.pairs);
     report_(std::move(partial));
@@ -140,6 +143,7 @@ void measurePairs(Comparison& comparison, Tolerance tolerance, Progress& progres
   for (const ComparedPair& pair : comparison.pairs) {
     if (isUnchanged(pair.status)) progress.expect(pair.a->bytes() + pair.b->bytes());
   }
+  comparison.tolerance = tolerance;
   PartialReporter reporter(comparison, partial);
   // Aliases go second, when the pair they stand for has been measured and remembered.
   for (const bool echoes : {false, true}) {
@@ -199,7 +203,8 @@ Comparison compare(const Checkpoint& a, const Checkpoint& b, const CompareOption
   return result;
 }
 
-Comparison compareTwo(const Checkpoint& a, const Checkpoint& b, EntryPair entries, Tolerance tolerance, Progress& progress) {
+Comparison compareTwo(const Checkpoint& a, const Checkpoint& b, EntryPair entries, Tolerance tolerance,
+                      Progress& progress) {
   Comparison result{a, b};
   result.pairs = {pairFromHeaders(result, entries)};
   measurePairs(result, tolerance, progress, {});

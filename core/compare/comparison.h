@@ -51,6 +51,7 @@ struct Comparison {
   std::vector<std::string> ignored;
   /// Turned non-finite first, then changed from all zero, then by relative change.
   std::vector<ComparedPair> pairs;
+  Tolerance tolerance;
   /// How many pairs are left out, since they are still being read.
   int64_t pending = 0;
 

@@ -28,7 +28,8 @@ class RopePermutedTensor : public Tensor {
   int64_t sourceOf(int64_t row) const {
     const int64_t half = headSize_ / 2;
     const int64_t inHead = row % headSize_;
-    return row - inHead + (order_ == RopeOrder::Halves ? inHead % half * 2 + inHead / half : inHead % 2 * half + inHead / 2);
+    return row - inHead +
+           (order_ == RopeOrder::Halves ? inHead % half * 2 + inHead / half : inHead % 2 * half + inHead / 2);
   }
 
   TensorPtr input_;

@@ -60,7 +60,8 @@ bool isRoundedIn(const Tensor& a, const Tensor& b, const Box& box) {
   for (int64_t i = 0; i < count; ++i) {
     if (alike(rounded[i], after[i])) continue;
     // Most libraries overflow to infinity where our encoder clamps.
-    const bool overflowed = overflows > 0 && std::abs(before[i]) > largestValue(b.dtype()) && before[i] * after[i] == INFINITY;
+    const bool overflowed =
+        overflows > 0 && std::abs(before[i]) > largestValue(b.dtype()) && before[i] * after[i] == INFINITY;
     if (!overflowed) return false;
   }
   return true;
@@ -170,7 +171,8 @@ std::optional<Explanation> explainHeadOrder(const TensorPtr& a, const Tensor& b,
 }  // namespace
 
 bool isTransposed(const TensorPtr& a, const TensorPtr& b, Progress& progress) {
-  if (a->rank() < 2 || a->count() == 0 || !std::ranges::equal(a->shape(), Shape(b->shape().rbegin(), b->shape().rend()))) {
+  if (a->rank() < 2 || a->count() == 0 ||
+      !std::ranges::equal(a->shape(), Shape(b->shape().rbegin(), b->shape().rend()))) {
     return false;
   }
   std::vector<int> axes(a->rank());
@@ -181,7 +183,8 @@ bool isTransposed(const TensorPtr& a, const TensorPtr& b, Progress& progress) {
 std::optional<Explanation> explainChange(const TensorPtr& a, const TensorPtr& b, const Difference& measured,
                                          Progress& progress) {
   const bool isComplex = info(a->dtype()).kind == DTypeKind::Complex || info(b->dtype()).kind == DTypeKind::Complex;
-  if (!isComplex && isCast(*a, *b, progress)) return Explanation{"cast", fmt::format("cast from {}", nameOf(a->dtype()))};
+  if (!isComplex && isCast(*a, *b, progress))
+    return Explanation{"cast", fmt::format("cast from {}", nameOf(a->dtype()))};
   // Moving elements keeps the norm, unless some are left out for not being finite; scaling keeps the direction.
   if (measured.turnedNonFinite > 0 || std::abs(measured.squaresA - measured.squaresB) <= 1e-5L * measured.squaresA) {
     if (isTransposed(a, b, progress)) return Explanation{"transposed", "transposed"};

@@ -132,7 +132,8 @@ std::string ggufNameOf(std::string_view name, std::string_view architecture) {
   const auto* found = std::ranges::find(kLayerModules, layer->part, &GgufModule::source);
   if (found == kLayerModules.end()) return {};
   // From Gemma 2 on, this norm really follows the attention instead of preceding the MLP.
-  const bool isSandwiched = found->source == "post_attention_layernorm" && architecture.starts_with("gemma") && architecture != "gemma";
+  const bool isSandwiched =
+      found->source == "post_attention_layernorm" && architecture.starts_with("gemma") && architecture != "gemma";
   return fmt::format("blk.{}.{}{}", layer->layer, isSandwiched ? "post_attention_norm" : found->gguf, ending);
 }
 

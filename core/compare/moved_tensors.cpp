@@ -74,7 +74,8 @@ std::vector<Lookalikes> splitBy(std::vector<Lookalikes> groups, const std::funct
   return parts;
 }
 
-void addCandidates(int side, const Checkpoint& checkpoint, const std::vector<int>& entries, std::map<Shape, Lookalikes>& byShape) {
+void addCandidates(int side, const Checkpoint& checkpoint, const std::vector<int>& entries,
+                   std::map<Shape, Lookalikes>& byShape) {
   std::unordered_map<const Tensor*, size_t> positions;
   for (const int index : entries) {
     const Entry& entry = checkpoint.entries()[index];
@@ -98,7 +99,8 @@ bool isConstant(const Tensor& tensor, Progress& progress) {
   const Box box = sampleOf(tensor);
   readValues(tensor, box, sample.data());
   const auto differ = [](double x, double y) { return x < y || x > y; };
-  if (std::adjacent_find(sample.begin(), sample.begin() + box.count(), differ) != sample.begin() + box.count()) return false;
+  if (std::adjacent_find(sample.begin(), sample.begin() + box.count(), differ) != sample.begin() + box.count())
+    return false;
   progress.expect(tensor.bytes());
   const Moments moments = statistics(tensor, progress);
   return moments.finite() == 0 || (moments.min == moments.max && moments.finite() == moments.count);
@@ -135,7 +137,9 @@ std::vector<std::pair<int, int>> findMovedTensors(const Checkpoint& a, const std
   const auto crowded = std::ranges::partition(groups, [](const Lookalikes& group) { return group.size() == 2; });
   const std::vector<Lookalikes> refined = splitBy({crowded.begin(), crowded.end()}, [&](const Tensor& tensor) {
     progress.expect(tensor.bytes());
-    return reduceChunks<Fingerprint>(ChunkPlan(tensor), progress, [&](const Box& box) { return fingerprintOf(tensor, box); }).sum;
+    return reduceChunks<Fingerprint>(ChunkPlan(tensor), progress,
+                                     [&](const Box& box) { return fingerprintOf(tensor, box); })
+        .sum;
   });
   groups.insert(groups.end(), refined.begin(), refined.end());
   std::erase_if(groups, [](const Lookalikes& group) { return group.size() != 2; });

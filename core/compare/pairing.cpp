@@ -27,7 +27,8 @@ std::string unwrapped(std::string name, const std::function<void(std::string_vie
     if (removed) removed(piece);
   };
   for (const std::string_view part : kWrapperParts) {
-    for (size_t at = name.rfind(part); at != std::string::npos; at = at == 0 ? std::string::npos : name.rfind(part, at - 1)) {
+    for (size_t at = name.rfind(part); at != std::string::npos;
+         at = at == 0 ? std::string::npos : name.rfind(part, at - 1)) {
       if (at == 0 || name[at - 1] == '.') remove(at, part);
     }
   }
@@ -111,7 +112,8 @@ class Pairer {
 
   std::vector<int> unpaired(int side) const {
     std::vector<int> indices;
-    std::ranges::copy_if(sides_[side].naturalOrder(), std::back_inserter(indices), [&](int i) { return !isPaired_[side][i]; });
+    std::ranges::copy_if(sides_[side].naturalOrder(), std::back_inserter(indices),
+                         [&](int i) { return !isPaired_[side][i]; });
     return indices;
   }
 

@@ -1,7 +1,7 @@
 #include "core/compare/story.h"
 
-#include <map>
 #include <array>
+#include <map>
 
 #include "core/analysis/layer_grid.h"
 #include "core/analysis/roles.h"
@@ -77,7 +77,8 @@ std::string formatRanges(const std::vector<int64_t>& numbers) {
   Phrases ranges;
   for (size_t first = 0, last = 0; first < numbers.size(); first = ++last) {
     while (last + 1 < numbers.size() && numbers[last + 1] == numbers[last] + 1) ++last;
-    ranges.push_back(first == last ? fmt::to_string(numbers[first]) : fmt::format("{}–{}", numbers[first], numbers[last]));
+    ranges.push_back(first == last ? fmt::to_string(numbers[first])
+                                   : fmt::format("{}–{}", numbers[first], numbers[last]));
   }
   if (ranges.size() > 6) ranges = {ranges[0], ranges[1], ranges[2], "…", ranges.back()};
   return fmt::to_string(fmt::join(ranges, ", "));
@@ -86,8 +87,9 @@ std::string formatRanges(const std::vector<int64_t>& numbers) {
 /// Names the whole layers, and beyond them the whole roles, in which nothing changed.
 std::string describeFrozen(const Comparison& comparison) {
   static const std::map<Role, std::string_view> kRoleWords{
-      {Role::Embedding, "the embeddings"}, {Role::Norm, "the norms"},       {Role::Attention, "the attention"},
-      {Role::Mlp, "the MLPs"},             {Role::Experts, "the experts"},  {Role::Head, "the head"},
+      {Role::Embedding, "the embeddings"},     {Role::Norm, "the norms"},
+      {Role::Attention, "the attention"},      {Role::Mlp, "the MLPs"},
+      {Role::Experts, "the experts"},          {Role::Head, "the head"},
       {Role::Convolution, "the convolutions"}, {Role::StateSpace, "the state-space layers"}};
   std::map<std::string_view, std::map<int64_t, bool>> layerChanged;
   for (const ComparedPair& pair : comparison.pairs) {
@@ -107,8 +109,9 @@ std::string describeFrozen(const Comparison& comparison) {
       if (!changed) numbers.push_back(layer);
     }
     if (numbers.empty()) continue;
-    frozen.push_back(fmt::format("layer{} {}{}", numbers.size() > 1 ? "s" : "", formatRanges(numbers),
-                                 layerChanged.size() > 1 ? fmt::format(" of {}", stack.substr(0, stack.size() - 1)) : ""));
+    frozen.push_back(
+        fmt::format("layer{} {}{}", numbers.size() > 1 ? "s" : "", formatRanges(numbers),
+                    layerChanged.size() > 1 ? fmt::format(" of {}", stack.substr(0, stack.size() - 1)) : ""));
   }
   for (const auto& [role, changed] : roleChanged) {
     if (!changed && kRoleWords.contains(role)) frozen.emplace_back(kRoleWords.at(role));
@@ -124,12 +127,14 @@ std::string describeTypes(const Comparison& comparison) {
   std::vector<std::pair<DType, int64_t>> ordered(counts.begin(), counts.end());
   std::ranges::stable_sort(ordered, std::greater(), &std::pair<DType, int64_t>::second);
   Phrases phrases;
-  for (const auto& [dtype, count] : ordered) phrases.push_back(fmt::format("{} to {}", formatExact(count), nameOf(dtype)));
+  for (const auto& [dtype, count] : ordered)
+    phrases.push_back(fmt::format("{} to {}", formatExact(count), nameOf(dtype)));
   return phrases.empty() ? "" : fmt::format("Converted {}.", enumerate(phrases, 5));
 }
 
 /// By module, so that a weight and its bias are one mention, and so are its repeats in other layers.
-std::string describeGroup(const Comparison& comparison, std::string_view title, const std::function<bool(const ComparedPair&)>& belongs) {
+std::string describeGroup(const Comparison& comparison, std::string_view title,
+                          const std::function<bool(const ComparedPair&)>& belongs) {
   Phrases modules;
   std::map<std::string, size_t> positions;
   for (const ComparedPair& pair : comparison.pairs) {
@@ -149,7 +154,8 @@ std::string describePairing(const Comparison& comparison) {
   for (const ComparedPair& pair : comparison.pairs) ++counts[pair.entries.by];
   Phrases ways;
   if (counts[PairedBy::Rule] > 0) ways.push_back(formatExact(counts[PairedBy::Rule]) + " by your rules");
-  if (counts[PairedBy::Prefix] > 0) ways.push_back(formatExact(counts[PairedBy::Prefix]) + " without " + listSome(comparison.ignored));
+  if (counts[PairedBy::Prefix] > 0)
+    ways.push_back(formatExact(counts[PairedBy::Prefix]) + " without " + listSome(comparison.ignored));
   if (counts[PairedBy::GgufName] > 0) ways.push_back(formatExact(counts[PairedBy::GgufName]) + " by GGUF's names");
   if (counts[PairedBy::Values] > 0) ways.push_back(formatExact(counts[PairedBy::Values]) + " by equal values");
   return ways.empty() ? "" : fmt::format("Paired {}.", enumerate(ways));
@@ -159,7 +165,8 @@ using Settings = std::map<std::string, const Json*>;
 
 void flattenSettings(const std::string& key, const Json& value, Settings& settings) {
   if (!value.is_object() || value.empty()) return void(settings.emplace(key, &value));
-  for (const auto& [name, inner] : value.items()) flattenSettings(key.empty() ? name : fmt::format("{}.{}", key, name), inner, settings);
+  for (const auto& [name, inner] : value.items())
+    flattenSettings(key.empty() ? name : fmt::format("{}.{}", key, name), inner, settings);
 }
 
 void addSettingChanges(const char* source, const Settings& a, const Settings& b, std::vector<SettingChange>& changes) {
@@ -207,7 +214,9 @@ Story storyOf(const Comparison& comparison) {
   const auto withStatus = [&](std::string_view title, Status status) {
     return describeGroup(comparison, title, [status](const ComparedPair& pair) { return pair.status == status; });
   };
-  const auto turnedNonFinite = [](const ComparedPair& pair) { return pair.difference && pair.difference->turnedNonFinite > 0; };
+  const auto turnedNonFinite = [](const ComparedPair& pair) {
+    return pair.difference && pair.difference->turnedNonFinite > 0;
+  };
   return {headlineOf(comparison),
           joinSentences({describeGroup(comparison, "Turned NaN or infinite", turnedNonFinite),
                          comparison.countOf(Status::Changed) > 0 ? describeFrozen(comparison) : "",

@@ -47,9 +47,16 @@ class ComparisonTest : public Test {
 
  private slots:
   void nonFiniteThenFormerZerosThenTheLargestChangeComeFirst() {
-    const Comparison comparison = compared(
-        checkpointOf({{"a", floats({1, 1})}, {"b", floats({1, 1})}, {"c", floats({0, 0})}, {"d", floats({1, 1})}, {"e", floats({1, 1})}}),
-        checkpointOf({{"a", floats({1, 1})}, {"b", floats({1, 2})}, {"c", floats({0, 1})}, {"d", floats({1, NAN})}, {"e", floats({1, 9})}}));
+    const Comparison comparison = compared(checkpointOf({{"a", floats({1, 1})},
+                                                         {"b", floats({1, 1})},
+                                                         {"c", floats({0, 0})},
+                                                         {"d", floats({1, 1})},
+                                                         {"e", floats({1, 1})}}),
+                                           checkpointOf({{"a", floats({1, 1})},
+                                                         {"b", floats({1, 2})},
+                                                         {"c", floats({0, 1})},
+                                                         {"d", floats({1, NAN})},
+                                                         {"e", floats({1, 9})}}));
     std::string order;
     for (const ComparedPair& pair : comparison.pairs) order += comparison.nameOf(pair);
     QCOMPARE(order, "dceba");
@@ -73,13 +80,16 @@ class ComparisonTest : public Test {
   }
 
   void tensorsThatDifferInOneFarElementAreToldApart() {
-    const auto withCorner = [](double corner) { return matrix(50, 50, [=](int r, int c) { return r + c == 98 ? corner : r - c; }); };
+    const auto withCorner = [](double corner) {
+      return matrix(50, 50, [=](int r, int c) { return r + c == 98 ? corner : r - c; });
+    };
     QCOMPARE(pairsOf({{"a", withCorner(7)}, {"b", withCorner(8)}}, {{"x", withCorner(8)}, {"y", withCorner(7)}}),
              (Names{"a=y:renamed", "b=x:renamed"}));
   }
 
   void ownRulesComeBeforeEqualNames() {
-    QCOMPARE(pairsOf({{"x.0", floats({1})}}, {{"x.0", floats({2})}, {"y.0", floats({1})}}, {.rules = {.renames = {{"x.*", "y.*"}}}}),
+    QCOMPARE(pairsOf({{"x.0", floats({1})}}, {{"x.0", floats({2})}, {"y.0", floats({1})}},
+                     {.rules = {.renames = {{"x.*", "y.*"}}}}),
              (Names{"=x.0:only_b", "x.0=y.0:renamed"}));
   }
 
@@ -95,7 +105,9 @@ class ComparisonTest : public Test {
     for (const auto& [text, rows, element] : changes) {
       QCOMPARE(explained(matrix(160, 160, at), matrix(rows, 160, element)), text);
       const int spoiled = static_cast<int>(random() % w.size());
-      const auto nearly = [&, exact = element](int r, int c) { return exact(r, c) + (r * 160 + c == spoiled ? 0.01 : 0); };
+      const auto nearly = [&, exact = element](int r, int c) {
+        return exact(r, c) + (r * 160 + c == spoiled ? 0.01 : 0);
+      };
       QCOMPARE(explained(matrix(160, 160, at), matrix(rows, 160, nearly)), "none");
     }
   }
@@ -110,9 +122,13 @@ class ComparisonTest : public Test {
 
   void aGgufPairsWithItsSourceInEitherOrder() {
     const TensorPtr embedding = floats({1, 2});
-    const Checkpoint source = checkpointOf({{"model.embed_tokens.weight", embedding}, {"lm_head.weight", embedding},
-                                            {"model.layers.0.self_attn.q_proj.weight", floats({0, 1, 2, 3, 4, 5}, Shape{6, 1})}});
-    const Checkpoint gguf = ggufOf({{"token_embd.weight", floats({1, 2})}, {"blk.0.attn_q.weight", floats({0, 3, 1, 4, 2, 5}, Shape{6, 1})}}, "llama");
+    const Checkpoint source =
+        checkpointOf({{"model.embed_tokens.weight", embedding},
+                      {"lm_head.weight", embedding},
+                      {"model.layers.0.self_attn.q_proj.weight", floats({0, 1, 2, 3, 4, 5}, Shape{6, 1})}});
+    const Checkpoint gguf = ggufOf(
+        {{"token_embd.weight", floats({1, 2})}, {"blk.0.attn_q.weight", floats({0, 3, 1, 4, 2, 5}, Shape{6, 1})}},
+        "llama");
     QCOMPARE(compared(source, gguf).countOf(Status::Renamed), 3);
     QCOMPARE(compared(gguf, source).countOf(Status::Renamed), 3);
   }
@@ -127,7 +143,8 @@ class ComparisonTest : public Test {
   void scaledFp8IsComparedByItsRealValues() {
     // 0x40 and 0xC8 are 2 and −4 in E4M3.
     QCOMPARE(pairsOf({{"fc.weight", floats({0.5, -1}, Shape{1, 2})}},
-                     {{"fc.weight", tensorOf<uint8_t>(DType::F8_E4M3, {0x40, 0xC8}, Shape{1, 2})}, {"fc.weight_scale", floats({0.25}, Shape{})}}),
+                     {{"fc.weight", tensorOf<uint8_t>(DType::F8_E4M3, {0x40, 0xC8}, Shape{1, 2})},
+                      {"fc.weight_scale", floats({0.25}, Shape{})}}),
              Names{"fc.weight=fc.weight:same"});
   }
 
@@ -157,7 +174,8 @@ class ComparisonTest : public Test {
     Progress progress;
     QCOMPARE(valuesOf(*deltaOf(floats({NAN, INFINITY, 1}), floats({NAN, INFINITY, -2}))), (Values{0, 0, -3}));
     const int64_t large = int64_t{1} << 60;
-    QCOMPARE(valuesOf(*deltaOf(tensorOf<int64_t>(DType::I64, {large}), tensorOf<int64_t>(DType::I64, {large + 1}))), Values{1});
+    QCOMPARE(valuesOf(*deltaOf(tensorOf<int64_t>(DType::I64, {large}), tensorOf<int64_t>(DType::I64, {large + 1}))),
+             Values{1});
     const TensorPtr spiked = matrix(300, 300, [](int r, int c) { return r == 211 && c == 17 ? -5 : 1; });
     QCOMPARE(indexOfLargest(*spiked, progress), (Shape{211, 17}));
   }

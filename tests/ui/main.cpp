@@ -11,6 +11,8 @@ int main(int argc, char** argv) {
     qputenv(variable, QFile::encodeName(home.path()));
   }
   if (!qEnvironmentVariableIsSet("QT_QPA_PLATFORM")) qputenv("QT_QPA_PLATFORM", "offscreen");
+  // The offscreen platform warns about each thing a window manager would do.
+  qputenv("QT_LOGGING_RULES", "default.warning=false");
   const QApplication application(argc, argv);
   QApplication::setOrganizationName("Weighbridge");
   const int code = weighbridge::test::runSuite(argc, argv);

@@ -50,7 +50,7 @@ class TabsTest : public WindowTest {
     press(Qt::Key_W, Qt::ControlModifier);
     QCOMPARE(window->windowTitle(), "Weighbridge");
     clickRow("recentFiles", "a&b.safetensors");
-    QCOMPARE(textOf("totals"), "1 tensor · 1 parameters · 4 B");
+    QCOMPARE(textOf("totals"), "1 tensor · 1 parameter · 4 B");
   }
 
   void aFileThatDoesNotOpenSaysWhyInPlace() {

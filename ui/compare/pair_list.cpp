@@ -1,51 +1,73 @@
 #include "ui/compare/pair_list.h"
 
+#include <QHeaderView>
 #include <QScopedValueRollback>
-#include <bitset>
+#include <QScrollBar>
 
 #include "core/base/text.h"
-#include "ui/document/name_filter.h"
+#include "ui/widgets/choices.h"
+#include "ui/widgets/flow_layout.h"
 #include "ui/widgets/text.h"
 
 namespace weighbridge::ui {
 
 PairList::PairList()
     : filter_(makeFilterField(tr("Filter"), "pairFilter", [this] { refilter(); })),
-      model_(new PairModel(this)),
-      table_(new TableView(model_, "pairTable")) {
-  QHBoxLayout* toggles = makeRow({}, 6);
-  for (int i = 0; i < kStatusCount; ++i) {
-    statusToggles_[i] = makeToggle({}, nameOf(static_cast<Status>(i)).data(), [this](bool) { refilter(); });
-    statusToggles_[i]->setChecked(static_cast<Status>(i) != Status::Same);
-    statusToggles_[i]->hide();
-    toggles->addWidget(statusToggles_[i]);
-  }
-  toggles->addStretch();
-  table_->setColumnWidths({0, 9, 7, 17});
-  table_->setSelectionMode(QAbstractItemView::SingleSelection);
-  table_->setAccessibleName(tr("Tensors, by change"));
+      layoutChoice_(makeChoice(tr("Layout"), "pairLayout", {tr("By change"), tr("Tree"), tr("Fold repeats")}, [this](int) { refilter(); })),
+      rankedModel_(new RankedPairModel(this)),
+      treeModel_(new PairTreeModel(this)),
+      table_(new TableView(rankedModel_, "pairTable")),
+      tree_(new QTreeView) {
+  setUpViews();
   body()->setContentsMargins(8, 9, 8, 4);
-  body()->addWidget(filter_);
-  body()->addLayout(toggles);
+  body()->addLayout(makeRow({filter_, layoutChoice_}));
+  body()->addLayout(makeStatusToggles());
   body()->addWidget(table_, 1);
+  body()->addWidget(tree_, 1);
   setFocusProxy(table_);
-
-  connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this](const QModelIndex& index) {
-    if (!index.isValid()) return;
-    const ComparedPair& pair = model_->pairAt(index.row());
-    emit pairShown(model_->comparison(), &pair);
-    if (isSyncing_) return;
-    wanted_ = model_->comparison()->nameOf(pair);
-    emit pairChosen(pair);
-  });
 }
 
-void PairList::setComparison(ComparisonPtr comparison) {
-  comparison_ = std::move(comparison);
+QLayout* PairList::makeStatusToggles() {
+  auto* toggles = new FlowLayout(6);
+  for (int i = 0; i < kStatusCount; ++i) {
+    const auto status = static_cast<Status>(i);
+    statusToggles_[i] = makeToggle({}, std::string(nameOf(status)).c_str());
+    statusToggles_[i]->setChecked(status != Status::Same);
+    statusToggles_[i]->hide();
+    connect(statusToggles_[i], &QPushButton::toggled, this, &PairList::refilter);
+    toggles->addWidget(statusToggles_[i]);
+  }
+  return toggles;
+}
+
+void PairList::setUpViews() {
+  table_->setColumnWidths({0, 8, 7, 18});
+  table_->setSelectionMode(QAbstractItemView::SingleSelection);
+  table_->setAccessibleName(tr("Tensors, by change"));
+  tree_->setObjectName("pairTree");
+  tree_->setAccessibleName(tr("Tensors, by name"));
+  tree_->setModel(treeModel_);
+  tree_->setItemDelegate(new CellDelegate(tree_));
+  tree_->setUniformRowHeights(true);
+  tree_->setIndentation(14);
+  tree_->header()->setStretchLastSection(false);
+  tree_->header()->setSectionResizeMode(PairRows::Name, QHeaderView::Stretch);
+  for (const int column : {PairRows::Change, PairRows::Cosine, PairRows::WhatHappened}) {
+    tree_->setColumnWidth(column, table_->columnWidth(column));
+  }
+  tree_->hide();
+  connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
+          [this](const QModelIndex& index) { arriveAt(index.row()); });
+  connect(tree_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
+          [this](const QModelIndex& index) { arriveAt(index.isValid() ? treeModel_->nodeAt(index).entry : -1); });
+}
+
+void PairList::setCompared(ComparedPtr compared) {
+  compared_ = std::move(compared);
   const QStringList titles{tr("Changed"), tr("Unreadable"), tr("Reshaped"), tr("Only A"),
                            tr("Only B"),  tr("Retyped"),    tr("Renamed"),  tr("Same")};
   for (int i = 0; i < kStatusCount; ++i) {
-    const int64_t count = comparison_ ? comparison_->countOf(static_cast<Status>(i)) : 0;
+    const int64_t count = compared_ ? compared_->comparison.countOf(static_cast<Status>(i)) : 0;
     statusToggles_[i]->setText(titles[i] + " " + displayText(formatExact(count)));
     statusToggles_[i]->setVisible(count > 0);
   }
@@ -53,41 +75,87 @@ void PairList::setComparison(ComparisonPtr comparison) {
 }
 
 void PairList::refilter() {
-  if (!comparison_) {
-    filtering_.abandon();
-    model_->setRows({}, {});
-    table_->setEmptyText({});
-    return emit pairShown({}, nullptr);
-  }
-  std::bitset<kStatusCount> shown;
-  for (int i = 0; i < kStatusCount; ++i) shown[i] = statusToggles_[i]->isChecked();
+  filtering_.abandon();
+  if (!compared_) return showRows(nullptr);
+  PairFilter filter{.text = filter_->text().toStdString(), .layout = static_cast<PairLayout>(layoutChoice_->currentIndex())};
+  for (int i = 0; i < kStatusCount; ++i) filter.statuses[i] = statusToggles_[i]->isChecked();
   filtering_.start(
-      {},
-      [comparison = comparison_, shown, filter = NameFilter(filter_->text().toStdString())](Progress&) {
-        std::vector<int> rows;
-        for (int i = 0; i < std::ssize(comparison->pairs); ++i) {
-          const ComparedPair& pair = comparison->pairs[i];
-          if (shown[static_cast<size_t>(pair.status)] && filter.accepts(comparison->nameOf(pair))) rows.push_back(i);
-        }
-        return rows;
-      },
-      [this](std::vector<int> rows) {
-        const bool allSame = comparison_->countOf(Status::Same) == std::ssize(comparison_->pairs);
-        table_->setEmptyText(allSame ? tr("Nothing differs. Choose Same to list the tensors.")
-                                     : tr("Nothing matches the filters."));
-        model_->setRows(comparison_, std::move(rows));
-        showWanted();
-      });
+      {}, [compared = compared_, filter](Progress& progress) { return std::make_shared<const PairRows>(compared, filter, progress); },
+      [this](PairRowsPtr rows) { showRows(std::move(rows)); });
 }
 
-void PairList::select(const std::string& name) {
-  if (std::exchange(wanted_, name) != name) showWanted();
+void PairList::showRows(PairRowsPtr rows) {
+  const bool asTree = rows && rows->tree() && rows->count() > 0;
+  const int scrolledTo = table_->verticalScrollBar()->value();
+  rankedModel_->setRows(asTree ? nullptr : rows);
+  treeModel_->setRows(asTree ? rows : nullptr);
+  JobCenter::instance().discard(std::exchange(rows_, std::move(rows)));
+  table_->setHidden(asTree);
+  tree_->setVisible(asTree);
+  setFocusProxy(asTree ? static_cast<QWidget*>(tree_) : table_);
+  const Comparison* comparison = rows_ ? &rows_->compared()->comparison : nullptr;
+  const bool allSame = comparison && comparison->countOf(Status::Same) == std::ssize(comparison->pairs);
+  table_->setEmptyText(!comparison || comparison->pending > 0 ? QString()
+                       : allSame                              ? tr("Nothing differs. Choose Same to list the tensors.")
+                                                              : tr("Nothing matches the filters."));
+  if (asTree) tree_->expand(treeModel_->index(0, 0));
+  table_->doItemsLayout();
+  table_->verticalScrollBar()->setValue(scrolledTo);
+  showPreferred();
 }
 
-void PairList::showWanted() {
+void PairList::prefer(const std::string& name) {
+  preferred_ = name;
+  showPreferred();
+}
+
+void PairList::showPreferred() {
   const QScopedValueRollback syncing(isSyncing_, true);
-  if (model_->rowCount() == 0) return emit pairShown({}, nullptr);
-  table_->selectRow(std::max(0, model_->rowOf(wanted_)));
+  const int preferred = rows_ ? rows_->rowOf(preferred_) : -1;
+  // The top of the list keeps changing while it fills, and reading for each would slow the comparison.
+  const bool hasTop = rows_ && rows_->count() > 0 && rows_->compared()->comparison.pending == 0;
+  if (preferred >= 0 || hasTop) return moveTo(std::max(0, preferred));
+  current_ = -1;
+  emit pairShown(nullptr, nullptr);
+}
+
+void PairList::reveal(const ComparedPair& pair) {
+  preferred_ = compared_->comparison.nameOf(pair);
+  emit pairChosen(compared_->comparison, pair);
+  if (rows_ && rows_->rowOf(preferred_) >= 0) return showPreferred();
+  filter_->clear();
+  statusToggles_[static_cast<size_t>(pair.status)]->setChecked(true);
+}
+
+void PairList::stepToChange(int direction) {
+  if (!rows_) return;
+  const TensorTree* tree = rows_->tree();
+  const int end = tree ? static_cast<int>(tree->nodes().size()) : rows_->count();
+  const int start = tree && current_ >= 0 ? rows_->nodeOfRow(current_) : current_;
+  for (int position = start + direction; position >= 0 && position < end; position += direction) {
+    const int row = tree ? tree->nodes()[position].entry : position;
+    if (row >= 0 && !isUnchanged(rows_->pairAt(row).status)) return moveTo(row);
+  }
+}
+
+void PairList::moveTo(int row) {
+  if (rows_->tree()) {
+    tree_->setCurrentIndex(treeModel_->indexOfNode(rows_->nodeOfRow(row)));
+    tree_->scrollTo(tree_->currentIndex());
+  } else {
+    table_->selectRow(row);
+  }
+  arriveAt(row);
+}
+
+void PairList::arriveAt(int row) {
+  if (row < 0) return;
+  current_ = row;
+  const ComparedPair& pair = rows_->pairAt(row);
+  emit pairShown(rows_->compared(), &pair);
+  if (isSyncing_) return;
+  preferred_ = rows_->compared()->comparison.nameOf(pair);
+  emit pairChosen(rows_->compared()->comparison, pair);
 }
 
 }  // namespace weighbridge::ui

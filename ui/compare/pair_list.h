@@ -1,40 +1,56 @@
 #pragma once
 
+#include <QComboBox>
+#include <QTreeView>
 #include <array>
 
-#include "ui/compare/pair_model.h"
+#include "ui/compare/pair_models.h"
 #include "ui/jobs/job.h"
 #include "ui/widgets/card.h"
 
 namespace weighbridge::ui {
 
-/// The left pane of Compare: the pairs, with a filter for names and one for each status.
+/// The left pane of Compare: the pairs, ranked or as a tree, with a filter for names and one for each status.
 class PairList : public Card {
   Q_OBJECT
  public:
   PairList();
 
   /// Null empties the list.
-  void setComparison(ComparisonPtr comparison);
-  /// Selects the pair with this name, now or when it appears.
-  void select(const std::string& name);
+  void setCompared(ComparedPtr compared);
+  /// Selects the pair with this name if it is listed, now or later. Without one, the first is selected.
+  void prefer(const std::string& name);
+  /// As the user's choice, lifting any filter that hides it.
+  void reveal(const ComparedPair& pair);
+  /// To the next (+1) or previous (−1) pair that differs.
+  void stepToChange(int direction);
 
  signals:
   /// `pair` is null when there is none to show.
-  void pairShown(const ComparisonPtr& comparison, const ComparedPair* pair);
-  void pairChosen(const ComparedPair& pair);
+  void pairShown(const ComparedPtr& compared, const ComparedPair* pair);
+  void pairChosen(const Comparison& comparison, const ComparedPair& pair);
 
  private:
+  QLayout* makeStatusToggles();
+  void setUpViews();
   void refilter();
-  void showWanted();
+  void showRows(PairRowsPtr rows);
+  void showPreferred();
+  void moveTo(int row);
+  void arriveAt(int row);
 
-  ComparisonPtr comparison_;
-  std::string wanted_;
+  ComparedPtr compared_;
+  PairRowsPtr rows_;
+  std::string preferred_;
+  int current_ = -1;
   bool isSyncing_ = false;
   QLineEdit* filter_;
+  QComboBox* layoutChoice_;
   std::array<QPushButton*, kStatusCount> statusToggles_{};
-  PairModel* model_;
+  RankedPairModel* rankedModel_;
+  PairTreeModel* treeModel_;
   TableView* table_;
+  QTreeView* tree_;
   Job filtering_;
 };
 

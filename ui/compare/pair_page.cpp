@@ -1,37 +1,174 @@
 #include "ui/compare/pair_page.h"
 
-#include "core/base/text.h"
+#include <QScrollBar>
+
+#include "core/compare/derived_tensors.h"
+#include "core/compare/story.h"
+#include "ui/compare/pair_figures.h"
+#include "ui/plots/histogram_view.h"
+#include "ui/plots/plane_bar.h"
+#include "ui/plots/spectrum_view.h"
+#include "ui/plots/value_grid.h"
+#include "ui/widgets/choices.h"
 #include "ui/widgets/text.h"
 
 namespace weighbridge::ui {
+namespace {
+
+enum PairSide { kSideA, kSideB, kDelta };
+enum PairTab { kPicturesTab, kPairValuesTab, kFiguresTab, kDeltaSpectrumTab };
+
+}  // namespace
 
 PairPage::PairPage()
-    : figures_(new FigureStrip({tr("Change"), tr("Cosine"), tr("Largest difference"), tr("Elements changed")})),
-      card_(new Card(tr("Pair"))),
-      histograms_(new HistogramView) {
-  figures_->setObjectName("pairFigures");
-  card_->addControl(new Label(tr("■ A"), TextStyle::Body, Tone::Accent));
-  card_->addControl(new Label(tr("■ B"), TextStyle::Body, Tone::Second));
-  card_->body()->addWidget(histograms_, 1);
-  setLayout(makeColumn({figures_, card_}));
+    : Card(tr("Pair")),
+      largest_(makeLink({}, "largestDifference",
+                        [this] {
+                          if (tabs_->checkedId() > kPairValuesTab) tabs_->button(kPicturesTab)->setChecked(true);
+                          heatmaps_[kDelta]->goTo(largestAt_);
+                        })),
+      views_(new QStackedWidget),
+      overlay_(new HistogramView),
+      deltaHistogram_(new HistogramView),
+      figures_(new PairFigures),
+      spectrum_(new SpectrumView),
+      readout_((new Label({}, TextStyle::Body, Tone::Muted))->eliding(Qt::ElideRight)) {
+  title()->setObjectName("pairTitle");
+  overlay_->setObjectName("overlaidHistograms");
+  for (QWidget* view : std::initializer_list<QWidget*>{makePictures(), makeValues(), figures_, spectrum_}) views_->addWidget(view);
+  QHBoxLayout* controls = makeRow({}, 6);
+  tabs_ = addTabs(controls, {{tr("Pictures"), "picturesTab"}, {tr("Values"), "pairValuesTab"}, {tr("Statistics"), "pairFiguresTab"}, {tr("Spectrum of B − A"), "deltaSpectrumTab"}},
+                  [this](int tab) { views_->setCurrentIndex(tab); });
+  controls->addStretch(1);
+  controls->addWidget(largest_);
+  body()->setSpacing(6);
+  body()->addLayout(controls);
+  body()->addWidget(views_, 1);
+  body()->addWidget(new PlaneBar(heatmaps_[kSideA]));
+  showNothing();
 }
 
-void PairPage::showPair(const ComparisonPtr& comparison, const ComparedPair* pair) {
-  figures_->setVisible(pair && pair->difference);
-  card_->setVisible(pair != nullptr);
-  if (!pair) return;
-  card_->title()->setText(displayText(comparison->nameOf(*pair)));
-  card_->hint()->setText(displayText(describePair(*comparison, *pair)));
-  if (const auto& difference = pair->difference) {
-    figures_->set(0, displayText(formatChange(difference->relativeL2())), exactValueText(difference->relativeL2()));
-    figures_->set(1, QString::number(difference->cosine(), 'f', 4), exactValueText(difference->cosine()));
-    figures_->set(2, valueText(static_cast<double>(difference->maxAbs)), exactValueText(difference->maxAbs));
-    figures_->set(3, displayText(formatCount(difference->changed)), displayText(formatExact(difference->changed)));
+QWidget* PairPage::captioned(QWidget* view, int side) {
+  const std::array captions{tr("A"), tr("B"), tr("B − A")};
+  const std::array tones{Tone::Accent, Tone::Second, Tone::Normal};
+  auto* pane = new QWidget;
+  QVBoxLayout* column = makeColumn({new Label(captions[side], TextStyle::Strong, tones[side])}, 0);
+  column->addWidget(view, 1);
+  pane->setLayout(column);
+  pane->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Expanding);
+  panes_[side] << pane;
+  return pane;
+}
+
+QWidget* PairPage::makePictures() {
+  QHBoxLayout* pictures = makeRow({}, 4);
+  for (const int side : {kSideA, kSideB, kDelta}) {
+    heatmaps_[side] = new HeatmapView;
+    heatmaps_[side]->setObjectName(std::array{"heatmapA", "heatmapB", "heatmapDelta"}[side]);
+    heatmaps_[side]->setMinimumSize(80, 70);
+    if (side != kSideA) heatmaps_[side]->linkTo(heatmaps_[kSideA]);
+    pictures->addWidget(captioned(heatmaps_[side], side), 1);
+    connect(heatmaps_[side], &HeatmapView::readoutChanged, this, [this, side](const QString& text) {
+      const bool anyHovered = std::ranges::any_of(heatmaps_, &QWidget::underMouse);
+      if (anyHovered ? heatmaps_[side]->underMouse() : side == kDelta) readout_->setText(text);
+    });
   }
+  heatmaps_[kSideB]->shareColoursWith(heatmaps_[kSideA]);
+
+  auto* both = new QWidget;
+  QVBoxLayout* bothColumn = makeColumn({}, 0);
+  bothColumn->addLayout(makeRow({new Label(tr("■ A"), TextStyle::Strong, Tone::Accent), new Label(tr("■ B"), TextStyle::Strong, Tone::Second), nullptr}));
+  bothColumn->addWidget(overlay_, 1);
+  both->setLayout(bothColumn);
+  both->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Expanding);
+  for (HistogramView* histogram : {overlay_, deltaHistogram_}) {
+    histogram->setBinCount(64);
+    histogram->setMinimumHeight(60);
+    connect(histogram, &HistogramView::hovered, readout_, &Label::setText);
+  }
+  auto* page = new QWidget;
+  QVBoxLayout* column = makeColumn({}, 4);
+  column->addLayout(pictures, 3);
+  column->addLayout(makeRow({both, captioned(deltaHistogram_, kDelta)}), 2);
+  column->addWidget(readout_);
+  page->setLayout(column);
+  return page;
+}
+
+QWidget* PairPage::makeValues() {
+  QHBoxLayout* row = makeRow({});
+  std::array<ValueGrid*, 3> grids{};
+  for (const int side : {kSideA, kSideB, kDelta}) {
+    grids[side] = new ValueGrid;
+    grids[side]->setObjectName(std::array{"valuesA", "valuesB", "valuesDelta"}[side]);
+    grids[side]->follow(heatmaps_[side]);
+    row->addWidget(captioned(grids[side], side), 1);
+  }
+  for (ValueGrid* grid : grids) {
+    for (const auto bar : {&ValueGrid::verticalScrollBar, &ValueGrid::horizontalScrollBar}) {
+      connect((grid->*bar)(), &QScrollBar::valueChanged, this, [this, grids, bar](int position) {
+        for (ValueGrid* other : tensors_[kDelta] ? grids : std::array<ValueGrid*, 3>()) {
+          if (other && (other->*bar)()->maximum() >= position) (other->*bar)()->setValue(position);
+        }
+      });
+    }
+  }
+  auto* page = new QWidget;
+  page->setLayout(row);
+  return page;
+}
+
+void PairPage::showNothing() {
+  title()->clear();
+  hint()->setText(tr("Select a tensor to see it on both sides."));
+  showTensors({});
+}
+
+void PairPage::showPair(const Comparison& comparison, const ComparedPair& pair) {
+  const Entry* inB = comparison.entryB(pair);
+  const bool namesDiffer = inB && inB->name != comparison.nameOf(pair);
+  title()->setText(displayText(comparison.nameOf(pair)));
+  hint()->setText(displayText(describePair(comparison, pair) + (namesDiffer && !isUnchanged(pair.status) ? " · in B: " + inB->name : "")));
+  const bool hasDelta = pair.difference && pair.difference->count > 0;
+  if (pair.a == tensors_[kSideA] && pair.b == tensors_[kSideB]) return;
+  showTensors({pair.a, pair.b, hasDelta ? deltaOf(pair.a, pair.b) : nullptr});
+  if (hasDelta && (pair.difference->maxAbs > 0 || pair.difference->changed > 0)) findLargest(*pair.difference);
+}
+
+void PairPage::showTensors(std::array<TensorPtr, 3> tensors) {
+  tensors_ = std::move(tensors);
+  searching_.abandon();
+  largest_->hide();
+  readout_->clear();
   std::vector<HistogramView::Series> series;
-  if (const Entry* a = comparison->entryA(*pair)) series.push_back({a->tensor, Tone::Accent});
-  if (const Entry* b = comparison->entryB(*pair)) series.push_back({b->tensor, Tone::Second});
-  histograms_->setSeries(std::move(series));
+  for (const int side : {kSideA, kSideB, kDelta}) {
+    for (QWidget* pane : panes_[side]) pane->setVisible(tensors_[side] != nullptr);
+    heatmaps_[side]->setTensor(tensors_[side]);
+    if (side != kDelta && tensors_[side]) series.push_back({tensors_[side], side == kSideA ? Tone::Accent : Tone::Second});
+  }
+  const TensorPtr& delta = tensors_[kDelta];
+  const bool hasSpectrum = delta && delta->rank() >= 2;
+  if (!hasSpectrum && tabs_->checkedId() == kDeltaSpectrumTab) tabs_->button(kPicturesTab)->setChecked(true);
+  for (QAbstractButton* tab : tabs_->buttons()) tab->setEnabled(!series.empty());
+  tabs_->button(kDeltaSpectrumTab)->setEnabled(hasSpectrum);
+  overlay_->parentWidget()->setHidden(series.empty());
+  overlay_->setSeries(std::move(series));
+  deltaHistogram_->setSeries(delta ? std::vector<HistogramView::Series>{{delta, Tone::Muted}} : std::vector<HistogramView::Series>());
+  spectrum_->setTensor(hasSpectrum ? delta : nullptr);
+  figures_->setTensors(tensors_);
+}
+
+void PairPage::findLargest(const Difference& difference) {
+  const QString what = difference.turnedNonFinite > 0 || difference.maxAbs == 0
+                           ? tr("First NaN or infinity")
+                           : tr("Largest difference %1").arg(valueText(static_cast<double>(difference.maxAbs)));
+  searching_.start(
+      {}, [delta = tensors_[kDelta]](Progress& progress) { return indexOfLargest(*delta, progress); },
+      [this, what](weighbridge::Shape index) {
+        largestAt_ = std::move(index);
+        largest_->setText(tr("%1 at %2").arg(what, displayText(formatIndex(largestAt_))));
+        largest_->show();
+      });
 }
 
 }  // namespace weighbridge::ui

@@ -1,23 +1,51 @@
 #pragma once
 
-#include "ui/compare/pair_model.h"
-#include "ui/plots/histogram_view.h"
+#include <QButtonGroup>
+#include <QStackedWidget>
+#include <array>
+
+#include "core/compare/comparison.h"
+#include "ui/jobs/job.h"
 #include "ui/widgets/card.h"
 
 namespace weighbridge::ui {
 
-/// One pair in depth.
-class PairPage : public QWidget {
+class HeatmapView;
+class HistogramView;
+class PairFigures;
+class SpectrumView;
+
+/// One pair in depth: A, B and B − A as pictures, values and statistics, and the spectrum of the difference.
+class PairPage : public Card {
   Q_OBJECT
  public:
   PairPage();
 
-  void showPair(const ComparisonPtr& comparison, const ComparedPair* pair);
+  void showPair(const Comparison& comparison, const ComparedPair& pair);
+  void showNothing();
 
  private:
-  FigureStrip* figures_;
-  Card* card_;
-  HistogramView* histograms_;
+  QWidget* makePictures();
+  QWidget* makeValues();
+  QWidget* captioned(QWidget* view, int side);
+  void showTensors(std::array<TensorPtr, 3> tensors);
+  void findLargest(const Difference& difference);
+
+  /// A, B and B − A; null where there is none.
+  std::array<TensorPtr, 3> tensors_;
+  std::array<HeatmapView*, 3> heatmaps_{};
+  /// The widgets that show each of the three.
+  std::array<QList<QWidget*>, 3> panes_;
+  weighbridge::Shape largestAt_;
+  QPushButton* largest_;
+  QButtonGroup* tabs_ = nullptr;
+  QStackedWidget* views_;
+  HistogramView* overlay_;
+  HistogramView* deltaHistogram_;
+  PairFigures* figures_;
+  SpectrumView* spectrum_;
+  Label* readout_;
+  Job searching_;
 };
 
 }  // namespace weighbridge::ui

@@ -1,6 +1,7 @@
 #include "ui/widgets/controls.h"
 
 #include <QSettings>
+#include <QToolButton>
 
 namespace weighbridge::ui {
 namespace {
@@ -45,6 +46,19 @@ QPushButton* makeToggle(const QString& text, const char* name, const std::functi
   QPushButton* button = makeButton(text, name);
   button->setCheckable(true);
   if (toggled) QObject::connect(button, &QPushButton::toggled, button, toggled);
+  return button;
+}
+
+QAbstractButton* makeIconButton(const char* icon, const QString& title, const char* name, const std::function<void()>& clicked) {
+  auto* button = new QToolButton;
+  button->setObjectName(name);
+  button->setProperty("bare", true);
+  button->setIcon(QIcon(QString(":/icons/%1.svg").arg(icon)));
+  button->setIconSize({14, 14});
+  button->setToolTip(title);
+  button->setAccessibleName(title);
+  button->setFocusPolicy(Qt::NoFocus);
+  QObject::connect(button, &QToolButton::clicked, button, clicked, Qt::QueuedConnection);
   return button;
 }
 

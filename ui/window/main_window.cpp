@@ -45,6 +45,7 @@ MainWindow::MainWindow()
       compare_(new CompareView(workspace_, makeCompareInvitation())) {
   addEditMenu();
   addViewMenu();
+  menuBar()->addMenu(tr("&Compare"))->addActions(compare_->commands());
   addHelpMenu();
   pages_->addWidget(start_);
   pages_->addWidget(compare_);
@@ -116,6 +117,10 @@ QWidget* MainWindow::makeCompareInvitation() {
                                                 "this one before and after."));
   page->addButton(makePrimaryButton(tr("Open a file…"), "compareFile", [this] { askForFile(); }));
   page->addButton(makeButton(tr("Open a folder…"), "compareFolder", [this] { askForFolder(); }));
+  page->addButton(makeButton(tr("Compare two of its tensors…"), "compareWithin", [this] {
+    workspace_.compare({workspace_.current()}, {workspace_.current()});
+    compare_->askForTwoTensorsSoon();
+  }));
   return page;
 }
 

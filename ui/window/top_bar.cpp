@@ -13,7 +13,6 @@ TopBar::TopBar(Workspace& workspace, QUndoGroup& undo, const QList<QAction*>& op
   open->menu()->addActions(openActions);
   tabs_->setObjectName("documentTabs");
   tabs_->setAccessibleName(tr("Open checkpoints"));
-  tabs_->setTabsClosable(true);
   tabs_->setDrawBase(false);
   tabs_->setExpanding(false);
   tabs_->setElideMode(Qt::ElideMiddle);
@@ -36,8 +35,6 @@ TopBar::TopBar(Workspace& workspace, QUndoGroup& undo, const QList<QAction*>& op
 
   connect(tabs_, &QTabBar::currentChanged, this,
           [this](int index) { workspace_.setCurrent(workspace_.documents().value(index)); });
-  connect(tabs_, &QTabBar::tabCloseRequested, this,
-          [this](int index) { emit closeRequested(workspace_.documents()[index]); });
   connect(&workspace, &Workspace::currentChanged, this, &TopBar::showTabs);
   connect(&workspace, &Workspace::closing, this, &TopBar::showTabs);
   connect(&workspace, &Workspace::opened, this,
@@ -63,11 +60,21 @@ QHBoxLayout* TopBar::makeModeButtons() {
   return row;
 }
 
+void TopBar::addTab() {
+  const int position = tabs_->addTab({});
+  auto* holder = new QWidget;
+  holder->setLayout(makeRow({makeIconButton("close", tr("Close (Ctrl+W)"), "closeTab", [this, position] {
+    emit closeRequested(workspace_.documents().value(position));
+  })}));
+  holder->layout()->setContentsMargins(0, 0, 5, 0);
+  tabs_->setTabButton(position, QTabBar::RightSide, holder);
+}
+
 void TopBar::showTabs() {
   const QSignalBlocker blocker(tabs_);
   const QList<Document*>& documents = workspace_.documents();
-  while (tabs_->count() > documents.size()) tabs_->removeTab(0);
-  while (tabs_->count() < documents.size()) tabs_->addTab({});
+  while (tabs_->count() > documents.size()) tabs_->removeTab(tabs_->count() - 1);
+  while (tabs_->count() < documents.size()) addTab();
   for (int i = 0; i < documents.size(); ++i) {
     const QString title = fontMetrics().elidedText(documents[i]->title(), Qt::ElideMiddle, 220);
     tabs_->setTabText(i, withoutMnemonics(title) + (documents[i]->hasUnsavedEdits() ? " •" : ""));

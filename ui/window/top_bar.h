@@ -20,6 +20,7 @@ class TopBar : public QFrame {
 
  private:
   QHBoxLayout* makeModeButtons();
+  void addTab();
   void showTabs();
 
   Workspace& workspace_;

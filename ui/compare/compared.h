@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+
+#include "core/analysis/layer_grid.h"
+#include "core/compare/story.h"
+#include "ui/plots/layer_map.h"
+
+namespace weighbridge::ui {
+
+enum class ChangeMeasure { RelativeChange, CosineDistance, ShareChanged };
+
+/// A comparison, finished or not, with all that the window derives from it. Built off the UI thread.
+struct Compared {
+  explicit Compared(Comparison result);
+
+  /// One for each cell of `grid`.
+  std::vector<MapCell> cellsBy(ChangeMeasure measure) const;
+
+  Comparison comparison;
+  Story story;
+  std::vector<SettingChange> settings;
+  /// Over A's entries.
+  LayerGrid grid;
+  /// Position in the comparison by A's entry, or -1 while that pair is being read.
+  std::vector<int> pairOfEntry;
+};
+
+using ComparedPtr = std::shared_ptr<const Compared>;
+
+QString formatMeasure(ChangeMeasure measure, double value);
+
+}  // namespace weighbridge::ui

@@ -1,0 +1,111 @@
+#include "ui/compare/pair_rows.h"
+
+#include "core/base/text.h"
+#include "ui/document/name_filter.h"
+#include "ui/widgets/text.h"
+
+namespace weighbridge::ui {
+namespace {
+
+Tone toneOfPair(const ComparedPair& pair) {
+  if (pair.status == Status::Unreadable || (pair.difference && pair.difference->turnedNonFinite > 0)) return Tone::Error;
+  if (pair.explanation || !pair.remark.empty()) return Tone::Accent;
+  if (pair.status == Status::Changed) return Tone::Normal;
+  return isUnchanged(pair.status) ? Tone::Muted : Tone::Warning;
+}
+
+}  // namespace
+
+PairRows::PairRows(ComparedPtr compared, const PairFilter& filter, Progress& progress) : compared_(std::move(compared)) {
+  const Comparison& comparison = compared_->comparison;
+  const NameFilter names(filter.text);
+  for (int i = 0; i < std::ssize(comparison.pairs); ++i) {
+    const ComparedPair& pair = comparison.pairs[i];
+    const auto accepts = [&](const Entry* entry) { return entry && names.accepts(entry->name); };
+    if (!filter.statuses[static_cast<size_t>(pair.status)]) continue;
+    if (!accepts(comparison.entryA(pair)) && !accepts(comparison.entryB(pair))) continue;
+    rows_.push_back(i);
+    const double change = pair.difference ? pair.difference->relativeL2() : 0;
+    if (std::isfinite(change)) largestChange_ = std::max(largestChange_, change);
+  }
+  if (filter.layout != PairLayout::Ranked) buildTree(filter.layout == PairLayout::Folded, progress);
+}
+
+void PairRows::buildTree(bool folds, Progress& progress) {
+  const Comparison& comparison = compared_->comparison;
+  Draft draft;
+  draft.origin.title = tr("All tensors").toStdString();
+  for (int row = 0; row < count(); ++row) {
+    const ComparedPair& pair = pairAt(row);
+    // Rules of the user's own, or a GGUF's embedding that is its head too, can leave two pairs with one name.
+    const bool ownsName = pair.a ? compared_->pairOfEntry[pair.entries.a] == rows_[row] : !comparison.a.find(comparison.nameOf(pair));
+    const std::string name = ownsName ? comparison.nameOf(pair) : comparison.entryB(pair)->name + " (B)";
+    draft.entries.push_back({name, pair.a ? pair.a : pair.b});
+  }
+  tree_ = std::make_unique<TensorTree>(Checkpoint(std::move(draft)), TreeOptions{.foldsRepeats = folds}, Findings(), progress);
+  nodeOfRow_.resize(rows_.size());
+  for (int node = 0; node < std::ssize(tree_->nodes()); ++node) {
+    const TreeNode& at = tree_->nodes()[node];
+    at.entry >= 0 ? void(nodeOfRow_[at.entry] = node) : void(rollups_[at.path]);
+  }
+  rollUp(folds);
+}
+
+void PairRows::rollUp(bool folds) {
+  const Comparison& comparison = compared_->comparison;
+  for (const ComparedPair& pair : comparison.pairs) {
+    const std::string name = folds ? withoutNumbers(comparison.nameOf(pair)) : comparison.nameOf(pair);
+    for (size_t length = 0; length <= name.size(); ++length) {
+      const bool endsGroup = length == 0 || name[length - 1] == '.' || (folds && length == name.size());
+      const auto group = endsGroup ? rollups_.find(std::string_view(name).substr(0, length)) : rollups_.end();
+      if (group == rollups_.end()) continue;
+      ++group->second.pairs;
+      group->second.differing += !isUnchanged(pair.status);
+      if (pair.difference && pair.remark.empty() && !comparison.isEcho(pair)) group->second.difference.merge(*pair.difference);
+    }
+  }
+}
+
+QList<ColumnTitle> PairRows::titles() {
+  return {{tr("Name")}, {tr("Change"), Qt::AlignRight}, {tr("Cosine"), Qt::AlignRight}, {tr("What happened")}};
+}
+
+int PairRows::rowOf(std::string_view name) const {
+  const Comparison& comparison = compared_->comparison;
+  for (const auto& [side, index] : {std::pair(&comparison.a, &EntryPair::a), {&comparison.b, &EntryPair::b}}) {
+    const Entry* entry = side->find(name);
+    for (int row = 0; entry && row < count(); ++row) {
+      if (pairAt(row).entries.*index == side->indexOf(*entry)) return row;
+    }
+  }
+  return -1;
+}
+
+Cell PairRows::measureCell(const Difference& difference, int column) const {
+  const double value = column == Change ? difference.relativeL2() : difference.cosine();
+  if (difference.maxAbs == 0 || !std::isfinite(value)) return {};
+  if (column == Cosine) return Cell::number(QString::number(value, 'f', 4).replace('-', QChar(0x2212)), exactValueText(value));
+  return Cell::number(displayText(formatChange(value)), tr("‖B − A‖ / ‖A‖ = %1").arg(exactValueText(value)),
+                      largestChange_ > 0 ? value / largestChange_ : 0);
+}
+
+Cell PairRows::cellOfRow(int row, int column) const {
+  const Comparison& comparison = compared_->comparison;
+  const ComparedPair& pair = pairAt(row);
+  if (column == WhatHappened) return Cell::text(displayText(describePair(comparison, pair)), toneOfPair(pair));
+  if (column != Name) return measureCell(pair.difference.value_or(Difference()), column);
+  const QString name = displayText(comparison.nameOf(pair));
+  const QString nameInB = pair.b ? displayText(comparison.entryB(pair)->name) : name;
+  return Cell::text(name, Tone::Normal, name == nameInB ? name : tr("A: %1\nB: %2").arg(name, nameInB));
+}
+
+Cell PairRows::cellOfNode(int node, int column) const {
+  const TreeNode& at = tree_->nodes()[node];
+  if (column == Name) return Cell::text(displayText(tree_->labelOf(at)), Tone::Normal, displayText(at.path));
+  if (at.entry >= 0) return cellOfRow(at.entry, column);
+  const Rollup& group = rollups_.at(at.path);
+  if (column != WhatHappened) return measureCell(group.difference, column);
+  return Cell::text(tr("%1 of %2 differ").arg(displayText(formatExact(group.differing)), displayText(formatExact(group.pairs))), Tone::Muted);
+}
+
+}  // namespace weighbridge::ui
