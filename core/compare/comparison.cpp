@@ -121,7 +121,7 @@ class PartialReporter {
     const auto start = Clock::now();
     if (start < next_) return;
     Comparison partial{comparison_.a, comparison_.b, comparison_.ignored};
- partial.pending = std::ssize(comparison_.pairs) - std::ssize(done_);
+    partial.pending = std::ssize(comparison_.pairs) - std::ssize(done_);
     for (const int64_t i : done_) partial.pairs.push_back(comparison_.pairs[i]);
     rank(partial.pairs);
     report_(std::move(partial));

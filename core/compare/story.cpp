@@ -136,6 +136,7 @@ std::string describeTypes(const Comparison& comparison) {
 std::string describeGroup(const Comparison& comparison, std::string_view title,
                           const std::function<bool(const ComparedPair&)>& belongs) {
   Phrases modules;
+  std::vector<const ComparedPair*> members;
   std::map<std::string, size_t> positions;
   for (const ComparedPair& pair : comparison.pairs) {
     if (!belongs(pair)) continue;
@@ -145,7 +146,10 @@ std::string describeGroup(const Comparison& comparison, std::string_view title,
     const auto [known, isNew] = positions.emplace(withoutNumbers(module), modules.size());
     if (isNew) modules.push_back(module);
     if (modules[known->second] != module) modules[known->second] = known->first;
+    members.push_back(&pair);
   }
+  if (members.size() == 1 && members[0]->status == Status::Reshaped)
+    modules[0] += " (" + describePair(comparison, *members[0]) + ")";
   return modules.empty() ? "" : fmt::format("{}: {}.", title, enumerate(modules));
 }
 

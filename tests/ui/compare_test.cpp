@@ -21,9 +21,14 @@ class CompareTest : public WindowTest {
     std::vector<float> nudged(400, 1);
     nudged[7 * 20 + 13] = 3;
     const auto ones = [] { return floats(std::vector<float>(400, 1), Shape{20, 20}); };
-    writeSafetensors("a.safetensors", {{"h.0.w", ones()}, {"h.1.w", ones()}, {"h.2.w", floats({3, 4})}, {"=<b>old", floats({9})}}, {{"step", "1"}});
+    writeSafetensors("a.safetensors",
+                     {{"h.0.w", ones()}, {"h.1.w", ones()}, {"h.2.w", floats({3, 4})}, {"=<b>old", floats({9})}},
+                     {{"step", "1"}});
     writeSafetensors("b.safetensors",
-                     {{"h.0.w", ones()}, {"h.1.w", floats(nudged, Shape{20, 20})}, {"h.2.w", floats({4.5, 6})}, {"new", floats({8})}},
+                     {{"h.0.w", ones()},
+                      {"h.1.w", floats(nudged, Shape{20, 20})},
+                      {"h.2.w", floats({4.5, 6})},
+                      {"new", floats({8})}},
                      {{"step", "2"}});
     window->openAll({"a.safetensors", "b.safetensors"});
     settle();
@@ -73,7 +78,8 @@ class CompareTest : public WindowTest {
     clickRow("pairTable", "h.1.w");
     QCOMPARE(textOf("largestDifference"), "Largest difference 2 at [7, 13]");
     click("largestDifference");
-    for (const char* name : {"heatmapA", "heatmapB", "heatmapDelta"}) QCOMPARE(visible<ui::HeatmapView>(name)->picked(), (Shape{7, 13}));
+    for (const char* name : {"heatmapA", "heatmapB", "heatmapDelta"})
+      QCOMPARE(visible<ui::HeatmapView>(name)->picked(), (Shape{7, 13}));
     click("pairFiguresTab");
     QCOMPARE(columnOf("pairFigures", 2).value(3), "3");
     click("deltaSpectrumTab");

@@ -49,7 +49,7 @@ class TabsTest : public WindowTest {
     open(writeSafetensors("a&b.safetensors", {{"w", floats({1})}}));
     press(Qt::Key_W, Qt::ControlModifier);
     QCOMPARE(window->windowTitle(), "Weighbridge");
-    clickRow("recentFiles", "a&b.safetensors");
+    clickRow("recentFiles", "a&b.safetensors   " + QDir::currentPath());
     QCOMPARE(textOf("totals"), "1 tensor · 1 parameter · 4 B");
   }
 
@@ -72,6 +72,61 @@ class TabsTest : public WindowTest {
     answerWith(QMessageBox::Discard);
     press(Qt::Key_W, Qt::ControlModifier);
     QVERIFY(window->workspace().documents().isEmpty());
+  }
+
+  void unsavedStepsAreOfferedAgainAfterACrashOnly() {
+    open(writeSafetensors("m.safetensors", {{"a", floats({1})}, {"b", floats({2})}}));
+    clickRow("tensorTree", "b");
+    press(Qt::Key_Delete);
+    window = std::make_unique<ui::MainWindow>();
+    window->show();
+    open("m.safetensors");
+    click("bannerAction");
+    QCOMPARE(namesOf(document().result()), Names{"a"});
+    answerWith(QMessageBox::Discard);
+    press(Qt::Key_W, Qt::ControlModifier);
+    open("m.safetensors");
+    QCOMPARE(textOf("recoveryBanner"), "(absent)");
+  }
+
+  void aFileSavedAgainIsOfferedForReloadingWithTheStepsKept() {
+    open(writeSafetensors("m.safetensors", {{"a", floats({1})}, {"b", floats({2})}}));
+    clickRow("tensorTree", "b");
+    press(Qt::Key_Delete);
+    writeSafetensors("m.safetensors", {{"a", floats({5, 6})}, {"b", floats({2})}});
+    QTRY_VERIFY(visible("changedBanner"));
+    press(Qt::Key_F5);
+    QVERIFY(!visible("changedBanner"));
+    QCOMPARE(namesOf(document().result()), Names{"a"});
+    QCOMPARE(valuesOf(document().result(), "a"), (Values{5, 6}));
+  }
+
+  void backAndForwardRetraceTheSelection() {
+    open(writeSafetensors("m.safetensors", {{"a", floats({1})}, {"b", floats({2})}}));
+    clickRow("tensorTree", "a");
+    clickRow("tensorTree", "b");
+    press(Qt::Key_Left, Qt::AltModifier);
+    QCOMPARE(textOf("tensorTitle"), "a");
+    press(Qt::Key_Right, Qt::AltModifier);
+    QCOMPARE(textOf("tensorTitle"), "b");
+  }
+
+  void aCommandIsFoundByTyping() {
+    press(Qt::Key_P, Qt::ControlModifier | Qt::ShiftModifier);
+    type("dark appear");
+    press(Qt::Key_Return);
+    QCOMPARE(ui::Theme::instance().appearance(), ui::Appearance::Dark);
+  }
+
+  void aCachedModelOpensByItsName() {
+    qputenv("HF_HUB_CACHE", QDir().absoluteFilePath("hub").toLocal8Bit());
+    writeFile("hub/models--lab--tiny/refs/main", "abc");
+    writeSafetensors("hub/models--lab--tiny/snapshots/abc/model.safetensors", {{"w", floats({1})}});
+    writeFile("hub/models--lab--no-weights/refs/main", "def");
+    open("lab/tiny");
+    QCOMPARE(window->windowTitle(), "tiny — Weighbridge");
+    press(Qt::Key_W, Qt::ControlModifier);
+    QCOMPARE(columnOf("cachedModels"), QStringList{"lab/tiny"});
   }
 
   void tooltipsShowMarkupAsText() {

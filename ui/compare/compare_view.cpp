@@ -65,7 +65,7 @@ CompareView::CompareView(Workspace& workspace, QWidget* invitation)
   });
   connect(overview_, &OverviewCard::pairActivated, list_, &PairList::reveal);
   connect(overview_, &OverviewCard::heightWanted, panes, [panes](int height) {
-    const int share = std::min(height, panes->height() * 9 / 20);
+    const int share = std::min(height, panes->height() / 2);
     panes->setSizes({share, panes->height() - share - kGap});
   });
 }
@@ -82,9 +82,10 @@ QWidget* CompareView::makeToolRow() {
     menu->addAction(title, this, [this, chosen = tolerance] { setTolerance(chosen); })->setObjectName(name);
   }
   menu->addSeparator();
-  menu->addAction(tr("Custom…"), this, [this] {
-        askForTolerance(this, options_.tolerance, [this](Tolerance chosen) { setTolerance(chosen); });
-      })->setObjectName("toleranceCustom");
+  menu->addAction(
+          tr("Custom…"), this,
+          [this] { askForTolerance(this, options_.tolerance, [this](Tolerance chosen) { setTolerance(chosen); }); })
+      ->setObjectName("toleranceCustom");
   auto* row = new QWidget;
   QHBoxLayout* layout = makeRow({sides_, tolerance_, report_});
   layout->setStretch(0, 1);
@@ -103,7 +104,8 @@ Card* CompareView::makeStoryCard() {
       compareIfNeeded();
     });
   });
-  QHBoxLayout* firstLine = makeRow({headline_, pairing_, editPairing, makeLink(tr("Pick two tensors"), "pickTwo", [this] { pickTwoTensors(); })});
+  QHBoxLayout* firstLine = makeRow(
+      {headline_, pairing_, editPairing, makeLink(tr("Pick two tensors"), "pickTwo", [this] { pickTwoTensors(); })});
   firstLine->setStretch(1, 1);
   auto* card = new Card;
   card->body()->setSpacing(0);
@@ -136,7 +138,9 @@ void CompareView::setTolerance(Tolerance tolerance) {
   options_.tolerance = tolerance;
   const bool isRelative = tolerance.relative > 0;
   tolerance_->setText(tolerance == Tolerance() ? tr("Tolerance: exact")
-                                               : tr("Tolerance: %1").arg(isRelative ? displayText(formatChange(tolerance.relative)) : valueText(tolerance.absolute)));
+                                               : tr("Tolerance: %1")
+                                                     .arg(isRelative ? displayText(formatChange(tolerance.relative))
+                                                                     : valueText(tolerance.absolute)));
   tolerance_->setToolTip(tr("Absolute %1, relative %2").arg(tolerance.absolute).arg(tolerance.relative));
   compareIfNeeded();
 }
@@ -168,7 +172,9 @@ void CompareView::compareIfNeeded() {
   comparing_.start(
       tr("Comparing"),
       [asked = *request_, mailbox = mailbox_](Progress& progress) {
-        const auto post = [&](Comparison partial) { mailbox->exchange(std::make_shared<const Compared>(std::move(partial))); };
+        const auto post = [&](Comparison partial) {
+          mailbox->exchange(std::make_shared<const Compared>(std::move(partial)));
+        };
         return std::make_shared<const Compared>(compare(asked.a, asked.b, asked.options, progress, post));
       },
       [this](ComparedPtr compared) {
@@ -180,16 +186,18 @@ void CompareView::compareIfNeeded() {
         polling_.stop();
         request_.reset();
         headline_->setText(tr("The comparison is not complete."));
-        failure_->showMessage(failure.message, failure.stopped ? Tone::Normal : Tone::Error, {{tr("Compare again"), [this] { compareIfNeeded(); }}});
+        failure_->showMessage(failure.message, failure.stopped ? Tone::Normal : Tone::Error,
+                              {{tr("Compare again"), [this] { compareIfNeeded(); }}});
       });
 }
 
 void CompareView::showCompared(ComparedPtr compared) {
   JobCenter::instance().discard(std::exchange(compared_, std::move(compared)));
   const bool isDone = compared_ && compared_->comparison.pending == 0;
-  headline_->setText(isDone      ? displayText(compared_->story.headline)
-                     : compared_ ? tr("Comparing: %1 to go…").arg(displayText(counted(compared_->comparison.pending, "tensor")))
-                                 : tr("Comparing…"));
+  headline_->setText(isDone ? displayText(compared_->story.headline)
+                     : compared_
+                         ? tr("Comparing: %1 to go…").arg(displayText(counted(compared_->comparison.pending, "tensor")))
+                         : tr("Comparing…"));
   details_->showText(isDone ? displayText(compared_->story.details) : QString(), Tone::Normal);
   pairing_->setText(isDone ? displayText(compared_->story.pairing) : QString());
   overview_->setCompared(compared_);
@@ -214,7 +222,8 @@ void CompareView::pickTwoTensors() {
                      comparingTwo_.start(
                          tr("Comparing"),
                          [a, b, tolerance = options_.tolerance](Progress& progress) {
-                           return compareTwo(a.checkpoint, b.checkpoint, {a.entry, b.entry, PairedBy::Rule}, tolerance, progress);
+                           return compareTwo(a.checkpoint, b.checkpoint, {a.entry, b.entry, PairedBy::Rule}, tolerance,
+                                             progress);
                          },
                          [this](const Comparison& two) {
                            page_->showPair(two, two.pairs.front());
@@ -224,10 +233,12 @@ void CompareView::pickTwoTensors() {
 }
 
 void CompareView::saveReport() {
-  askToSave(this, sides_->a().document->title() + " vs " + sides_->b().document->title(), {{tr("Web page"), "html"}, {tr("Table"), "csv"}},
-            [compared = compared_, measure = overview_->measure()](const Path& path, const QString& extension, Progress&) {
-              saveSmallFile(path, extension == "csv" ? reportAsCsv(compared->comparison) : reportAsHtml(*compared, measure));
-            });
+  askToSave(
+      this, sides_->a().document->title() + " vs " + sides_->b().document->title(),
+      {{tr("Web page"), "html"}, {tr("Table"), "csv"}},
+      [compared = compared_, measure = overview_->measure()](const Path& path, const QString& extension, Progress&) {
+        saveSmallFile(path, extension == "csv" ? reportAsCsv(compared->comparison) : reportAsHtml(*compared, measure));
+      });
 }
 
 }  // namespace weighbridge::ui

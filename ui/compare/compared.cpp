@@ -28,7 +28,8 @@ std::vector<MapCell> Compared::cellsBy(ChangeMeasure measure) const {
     const Difference& difference = *pair.difference;
     if (difference.turnedNonFinite > 0) return MapCell::of(NAN);
     if (measure == ChangeMeasure::RelativeChange) return MapCell::of(difference.relativeL2());
-    if (measure == ChangeMeasure::CosineDistance) return MapCell::of(std::isnan(difference.cosine()) ? 1 : 1 - difference.cosine());
+    if (measure == ChangeMeasure::CosineDistance)
+      return MapCell::of(std::isnan(difference.cosine()) ? 1 : 1 - difference.cosine());
     return MapCell::of(static_cast<double>(difference.changed) / static_cast<double>(difference.count));
   });
 }

@@ -21,37 +21,43 @@ std::string mapAsHtml(const Compared& compared, ChangeMeasure measure) {
   for (const MapCell& cell : cells) largest = std::isfinite(cell.value) ? std::max(largest, cell.value) : largest;
   const ColourScale scale({0, largest > 0 ? largest : 1});
   const auto spelled = [measure](double value) { return html(formatMeasure(measure, value).toStdString()); };
-  std::string text = fmt::format("<h2>Layer map</h2><p>{}, from 0 (purple) to {} (yellow). Grey is unchanged.</p><table class=map>",
-                                 std::array{"Relative change", "1 − cosine", "Share of elements changed"}[static_cast<size_t>(measure)],
-                                 spelled(largest));
+  std::string text = fmt::format(
+      "<h2>Layer map</h2><p>{}, from 0 (purple) to {} (yellow). Grey is unchanged.</p><table class=map>",
+      std::array{"Relative change", "1 − cosine", "Share of elements changed"}[static_cast<size_t>(measure)],
+      spelled(largest));
   for (size_t row = 0; row < grid.rows.size(); ++row) {
     text += "<tr><th>" + html(grid.rows[row].label);
     for (const MapCell& cell : std::span(cells).subspan(row * grid.columns.size(), grid.columns.size())) {
       const bool isMeasured = cell.state == MapCell::State::Measured;
       text += cell.state == MapCell::State::Absent
                   ? "<td>"
-                  : fmt::format(R"(<td style="background:#{:06x}" title="{}: {}">)", isMeasured ? scale.colourOf(cell.value) & 0xFFFFFF : 0xDCDFE5,
-                                html(compared.comparison.a.entries()[cell.name].name), isMeasured ? spelled(cell.value) : "unchanged");
+                  : fmt::format(R"(<td style="background:#{:06x}" title="{}: {}">)",
+                                isMeasured ? scale.colourOf(cell.value) & 0xFFFFFF : 0xDCDFE5,
+                                html(compared.comparison.a.entries()[cell.name].name),
+                                isMeasured ? spelled(cell.value) : "unchanged");
     }
     text += '\n';
   }
   text += "<tr><th>";
-  for (const LayerGrid::Column& column : grid.columns) text += fmt::format(R"(<td title="{}">{})", html(column.stack), column.layer);
+  for (const LayerGrid::Column& column : grid.columns)
+    text += fmt::format(R"(<td title="{}">{})", html(column.stack), column.layer);
   return text + "</table>\n";
 }
 
 std::string pairsAsHtml(const Comparison& comparison) {
-  std::string text = "<h2>Tensors</h2><table class=list><tr><th>Name<th>Status<th class=n>Change<th class=n>Cosine"
-                     "<th class=n>Largest difference<th>What happened\n";
+  std::string text =
+      "<h2>Tensors</h2><table class=list><tr><th>Name<th>Status<th class=n>Change<th class=n>Cosine"
+      "<th class=n>Largest difference<th>What happened\n";
   for (const ComparedPair& pair : comparison.pairs) {
     const Difference measured = pair.difference.value_or(Difference());
     const bool differs = measured.maxAbs > 0;
     const Entry* inB = comparison.entryB(pair);
-    text += fmt::format("<tr><td>{}{}<td>{}<td class=n>{}<td class=n>{}<td class=n>{}<td>{}\n", html(comparison.nameOf(pair)),
-                        inB && inB->name != comparison.nameOf(pair) ? "<br><small>" + html(inB->name) + "</small>" : "",
-                        nameOf(pair.status), differs && std::isfinite(measured.relativeL2()) ? formatChange(measured.relativeL2()) : "",
-                        differs && !std::isnan(measured.cosine()) ? fmt::format("{:.6f}", measured.cosine()) : "",
-                        differs ? formatValue(static_cast<double>(measured.maxAbs)) : "", html(describePair(comparison, pair)));
+    text += fmt::format(
+        "<tr><td>{}{}<td>{}<td class=n>{}<td class=n>{}<td class=n>{}<td>{}\n", html(comparison.nameOf(pair)),
+        inB && inB->name != comparison.nameOf(pair) ? "<br><small>" + html(inB->name) + "</small>" : "",
+        nameOf(pair.status), differs && std::isfinite(measured.relativeL2()) ? formatChange(measured.relativeL2()) : "",
+        differs && !std::isnan(measured.cosine()) ? fmt::format("{:.6f}", measured.cosine()) : "",
+        differs ? formatValue(static_cast<double>(measured.maxAbs)) : "", html(describePair(comparison, pair)));
   }
   return text + "</table>\n";
 }
@@ -60,8 +66,8 @@ std::string settingsAsHtml(const std::vector<SettingChange>& changes) {
   if (changes.empty()) return {};
   std::string text = "<h2>Metadata and config</h2><table class=list><tr><th>In<th>Key<th>A<th>B\n";
   for (const SettingChange& change : changes) {
-    text += fmt::format("<tr><td>{}<td>{}<td>{}<td>{}\n", change.source, html(change.key), change.a ? html(*change.a) : "<i>absent</i>",
-                        change.b ? html(*change.b) : "<i>absent</i>");
+    text += fmt::format("<tr><td>{}<td>{}<td>{}<td>{}\n", change.source, html(change.key),
+                        change.a ? html(*change.a) : "<i>absent</i>", change.b ? html(*change.b) : "<i>absent</i>");
   }
   return text + "</table>\n";
 }
@@ -79,8 +85,11 @@ std::string reportAsHtml(const Compared& compared, ChangeMeasure measure) {
       "<!doctype html><html lang=en><meta charset=utf-8>\n"
       "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
       "<title>{0}</title><style>\n{1}</style><h1>{0}</h1>\n<p><b>{2}</b> {3} <small>{4} {5}</small></p>\n{6}{7}{8}",
-      title, style.readAll().toStdString(), html(compared.story.headline), html(compared.story.details), html(compared.story.pairing),
-      tolerance == Tolerance() ? "" : fmt::format("Tolerance: {} absolute, {} relative.", tolerance.absolute, tolerance.relative),
+      title, style.readAll().toStdString(), html(compared.story.headline), html(compared.story.details),
+      html(compared.story.pairing),
+      tolerance == Tolerance()
+          ? ""
+          : fmt::format("Tolerance: {} absolute, {} relative.", tolerance.absolute, tolerance.relative),
       mapAsHtml(compared, measure), settingsAsHtml(compared.settings), pairsAsHtml(comparison));
 }
 
@@ -89,11 +98,13 @@ std::string reportAsCsv(const Comparison& comparison) {
   std::string text = "name,name_b,status,changed,max_abs,l2,relative_l2,cosine,what_happened\n";
   for (const ComparedPair& pair : comparison.pairs) {
     const auto& found = pair.difference;
-    const std::string measures = found ? fmt::format("{},{},{},{},{}", found->changed, number(static_cast<double>(found->maxAbs)),
-                                                     number(found->l2()), number(found->relativeL2()), number(found->cosine()))
-                                       : ",,,,";
-    text += fmt::format("{},{},{},{},{}\n", csvCell(comparison.nameOf(pair)), pair.b ? csvCell(comparison.entryB(pair)->name) : "",
-                        nameOf(pair.status), measures, csvCell(describePair(comparison, pair)));
+    const std::string measures =
+        found ? fmt::format("{},{},{},{},{}", found->changed, number(static_cast<double>(found->maxAbs)),
+                            number(found->l2()), number(found->relativeL2()), number(found->cosine()))
+              : ",,,,";
+    text += fmt::format("{},{},{},{},{}\n", csvCell(comparison.nameOf(pair)),
+                        pair.b ? csvCell(comparison.entryB(pair)->name) : "", nameOf(pair.status), measures,
+                        csvCell(describePair(comparison, pair)));
   }
   return text;
 }

@@ -23,7 +23,8 @@ class CompareQuestions {
 };
 
 /// `confirm` throws an Error to keep the dialog open, with its message in place.
-void openQuestion(QWidget* parent, const QString& title, QVBoxLayout* content, QSize size, const std::function<void()>& confirm) {
+void openQuestion(QWidget* parent, const QString& title, QVBoxLayout* content, QSize size,
+                  const std::function<void()>& confirm) {
   auto* dialog = new QDialog(parent);
   auto* problem = (new Label)->wrapping();
   problem->setObjectName("questionProblem");
@@ -37,7 +38,8 @@ void openQuestion(QWidget* parent, const QString& title, QVBoxLayout* content, Q
     }
   });
   content->addWidget(problem);
-  content->addLayout(makeRow({nullptr, makeButton(CompareQuestions::tr("Cancel"), "cancel", [dialog] { dialog->reject(); }), apply}));
+  content->addLayout(
+      makeRow({nullptr, makeButton(CompareQuestions::tr("Cancel"), "cancel", [dialog] { dialog->reject(); }), apply}));
   content->setContentsMargins(16, 16, 16, 16);
   dialog->setLayout(content);
   dialog->setAttribute(Qt::WA_DeleteOnClose);
@@ -67,10 +69,12 @@ class TensorChooser : public QWidget {
  public:
   TensorChooser(const Comparison& comparison, int side, const std::string& name, const char* prefix)
       : sides_{comparison.a, comparison.b},
-        side_(makeChoice(CompareQuestions::tr("Checkpoint"), (prefix + std::string("Side")).c_str(),
-                         {"A: " + displayText(comparison.a.origin().title), "B: " + displayText(comparison.b.origin().title)},
-                         [this](int) { refill(); })),
-        filter_(makeFilterField(CompareQuestions::tr("Filter"), (prefix + std::string("Filter")).c_str(), [this] { refill(); })),
+        side_(makeChoice(
+            CompareQuestions::tr("Checkpoint"), (prefix + std::string("Side")).c_str(),
+            {"A: " + displayText(comparison.a.origin().title), "B: " + displayText(comparison.b.origin().title)},
+            [this](int) { refill(); })),
+        filter_(makeFilterField(CompareQuestions::tr("Filter"), (prefix + std::string("Filter")).c_str(),
+                                [this] { refill(); })),
         model_(new CellListModel({{}, {}}, this)),
         table_(new TableView(model_, (prefix + std::string("Names")).c_str())),
         wanted_(name) {
@@ -101,7 +105,8 @@ class TensorChooser : public QWidget {
       if (!filter.accepts(entry.name)) continue;
       if (entry.name == wanted_) selected = static_cast<int>(entries_.size());
       entries_.push_back(index);
-      rows.append({Cell::text(displayText(entry.name)), Cell::text(displayText(formatShape(entry.tensor->shape())), Tone::Muted)});
+      rows.append({Cell::text(displayText(entry.name)),
+                   Cell::text(displayText(formatShape(entry.tensor->shape())), Tone::Muted)});
       if (entries_.size() == kMostListed) break;
     }
     model_->setRows(std::move(rows));
@@ -127,30 +132,39 @@ void askForTolerance(QWidget* parent, Tolerance current, const std::function<voi
   auto* form = new QFormLayout;
   form->addRow(CompareQuestions::tr("&Absolute"), absolute);
   form->addRow(CompareQuestions::tr("&Relative"), relative);
-  QVBoxLayout* content = makeColumn({new Label(CompareQuestions::tr("An element has changed where |a − b| > absolute + relative × |b|."))});
+  QVBoxLayout* content = makeColumn(
+      {new Label(CompareQuestions::tr("An element has changed where |a − b| > absolute + relative × |b|."))});
   content->addLayout(form);
-  openQuestion(parent, CompareQuestions::tr("Tolerance"), content, {}, [=] { chosen({toleranceIn(*absolute), toleranceIn(*relative)}); });
+  openQuestion(parent, CompareQuestions::tr("Tolerance"), content, {},
+               [=] { chosen({toleranceIn(*absolute), toleranceIn(*relative)}); });
 }
 
-void askForPairing(QWidget* parent, const PairingRules& current, const QString& outcome, const std::function<void(PairingRules)>& chosen) {
+void askForPairing(QWidget* parent, const PairingRules& current, const QString& outcome,
+                   const std::function<void(PairingRules)>& chosen) {
   auto* renames = new QPlainTextEdit;
   renames->setObjectName("pairingRules");
   renames->setAccessibleName(CompareQuestions::tr("Your own rules"));
   renames->setTabChangesFocus(true);
   renames->setPlaceholderText("blocks.{n}.* = model.layers.{n}.*");
-  for (const auto& [from, to] : current.renames) renames->appendPlainText(QString::fromStdString(fmt::format("{} = {}", from, to)));
+  for (const auto& [from, to] : current.renames)
+    renames->appendPlainText(QString::fromStdString(fmt::format("{} = {}", from, to)));
   const auto makeRule = [](const QString& text, const char* name, bool isOn) {
     auto* box = new QCheckBox(text);
     box->setObjectName(name);
     box->setChecked(isOn);
     return box;
   };
-  QCheckBox* prefixes = makeRule(CompareQuestions::tr("Without wrapper prefixes, such as module."), "ignorePrefixes", current.ignoresPrefixes);
-  QCheckBox* gguf = makeRule(CompareQuestions::tr("By the names that conversion to GGUF gives"), "useGgufNames", current.usesGgufNames);
-  QCheckBox* values = makeRule(CompareQuestions::tr("By equal values that no other tensor has"), "useValues", current.usesValues);
-  QVBoxLayout* content = makeColumn({new Label(CompareQuestions::tr("First your own rules, one to a line: a pattern in A = the name in B")), renames,
-                                     new Label(CompareQuestions::tr("Then equal names, and what is left:")), prefixes, gguf, values,
-                                     (new Label(outcome, TextStyle::Body, Tone::Muted))->wrapping()}, 8);
+  QCheckBox* prefixes = makeRule(CompareQuestions::tr("Without wrapper prefixes, such as module."), "ignorePrefixes",
+                                 current.ignoresPrefixes);
+  QCheckBox* gguf = makeRule(CompareQuestions::tr("By the names that conversion to GGUF gives"), "useGgufNames",
+                             current.usesGgufNames);
+  QCheckBox* values =
+      makeRule(CompareQuestions::tr("By equal values that no other tensor has"), "useValues", current.usesValues);
+  QVBoxLayout* content = makeColumn(
+      {new Label(CompareQuestions::tr("First your own rules, one to a line: a pattern in A = the name in B")), renames,
+       new Label(CompareQuestions::tr("Then equal names, and what is left:")), prefixes, gguf, values,
+       (new Label(outcome, TextStyle::Body, Tone::Muted))->wrapping()},
+      8);
   openQuestion(parent, CompareQuestions::tr("Pairing"), content, {560, 360}, [=] {
     PairingRules rules{{}, prefixes->isChecked(), gguf->isChecked(), values->isChecked()};
     for (const QString& line : renames->toPlainText().split('\n')) {
@@ -166,7 +180,8 @@ void askForTwoTensors(QWidget* parent, const Comparison& comparison, const std::
   auto* second = new TensorChooser(comparison, 1, name, "second");
   QVBoxLayout* content = makeColumn({});
   content->addLayout(makeRow({first, second}, 16), 1);
-  openQuestion(parent, CompareQuestions::tr("Compare Two Tensors"), content, {940, 500}, [=] { chosen(first->chosen(), second->chosen()); });
+  openQuestion(parent, CompareQuestions::tr("Compare Two Tensors"), content, {940, 500},
+               [=] { chosen(first->chosen(), second->chosen()); });
 }
 
 }  // namespace weighbridge::ui

@@ -11,7 +11,8 @@ enum OverviewTab { kMapTab, kSettingsTab };
 }  // namespace
 
 OverviewCard::OverviewCard()
-    : measure_(makeChoice(tr("Colour by"), "changeMeasure", {tr("Relative change"), tr("1 − cosine"), tr("Share of elements")},
+    : measure_(makeChoice(tr("Colour by"), "changeMeasure",
+                          {tr("Relative change"), tr("1 − cosine"), tr("Share of elements")},
                           [this](int) { recolour(); })),
       views_(new QStackedWidget),
       map_(new LayerMap),
@@ -66,7 +67,8 @@ void OverviewCard::recolour() {
         map_->setFormat(std::bind_front(formatMeasure, measure()));
         map_->setCells({compared_, &compared_->grid}, std::move(cells));
         map_->setCurrent(current_);
-        if (map_->maximumHeight() != heightBefore) emit heightWanted(minimumSizeHint().height() - 48 + std::max(map_->maximumHeight(), 110));
+        if (map_->maximumHeight() != heightBefore)
+          emit heightWanted(minimumSizeHint().height() - 48 + std::max(map_->maximumHeight(), 110));
       });
 }
 
@@ -76,7 +78,8 @@ void OverviewCard::showSettings() {
   };
   QList<QList<Cell>> rows;
   for (const SettingChange& change : compared_->settings) {
-    rows.append({Cell::text(displayText(change.source), Tone::Muted), Cell::text(displayText(change.key)), valueCell(change.a), valueCell(change.b)});
+    rows.append({Cell::text(displayText(change.source), Tone::Muted), Cell::text(displayText(change.key)),
+                 valueCell(change.a), valueCell(change.b)});
   }
   tabs_->button(kSettingsTab)->setText(tr("Metadata and config %1").arg(rows.size()));
   settings_->setRows(std::move(rows));

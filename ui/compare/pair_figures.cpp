@@ -10,21 +10,26 @@ namespace {
 /// One column of the table, in the order of its captions.
 QList<Cell> figuresOf(const TensorPtr& tensor, Progress& progress) {
   if (!tensor) return {};
-  QList<Cell> cells{Cell::number(displayText(formatShape(tensor->shape()))), Cell::number(displayText(nameOf(tensor->dtype())))};
+  QList<Cell> cells{Cell::number(displayText(formatShape(tensor->shape()))),
+                    Cell::number(displayText(nameOf(tensor->dtype())))};
   if (!whyNoValues(*tensor).empty()) return cells;
   progress.expect(tensor->bytes());
   const Moments moments = statistics(*tensor, progress);
-  for (const long double value : std::initializer_list<long double>{moments.min, moments.max, moments.mean, moments.standardDeviation(), moments.l2()}) {
-    cells << (moments.finite() > 0 ? Cell::number(valueText(static_cast<double>(value), 6), exactValueText(value)) : Cell());
+  for (const long double value : std::initializer_list<long double>{moments.min, moments.max, moments.mean,
+                                                                    moments.standardDeviation(), moments.l2()}) {
+    cells << (moments.finite() > 0 ? Cell::number(valueText(static_cast<double>(value), 6), exactValueText(value))
+                                   : Cell());
   }
-  for (const int64_t count : {moments.zeros, moments.nans, moments.infinities}) cells << Cell::number(displayText(formatExact(count)));
+  for (const int64_t count : {moments.zeros, moments.nans, moments.infinities})
+    cells << Cell::number(displayText(formatExact(count)));
   return cells;
 }
 
 }  // namespace
 
 PairFigures::PairFigures()
-    : TableView(new CellListModel({{}, {tr("A"), Qt::AlignRight}, {tr("B"), Qt::AlignRight}, {tr("B − A"), Qt::AlignRight}}, nullptr),
+    : TableView(new CellListModel(
+                    {{}, {tr("A"), Qt::AlignRight}, {tr("B"), Qt::AlignRight}, {tr("B − A"), Qt::AlignRight}}, nullptr),
                 "pairFigures") {
   model()->setParent(this);
   setAccessibleName(tr("Statistics of both sides"));
@@ -49,7 +54,8 @@ void PairFigures::measure() {
       tr("Measuring"),
       [tensors = tensors_](Progress& progress) {
         QList<QList<Cell>> rows;
-        for (const QString& caption : {tr("Shape"), tr("Type"), tr("Min"), tr("Max"), tr("Mean"), tr("Std"), tr("L2"), tr("Zeros"), tr("NaN"), tr("Inf")}) {
+        for (const QString& caption : {tr("Shape"), tr("Type"), tr("Min"), tr("Max"), tr("Mean"), tr("Std"), tr("L2"),
+                                       tr("Zeros"), tr("NaN"), tr("Inf")}) {
           rows.append({Cell::text(caption, Tone::Muted)});
         }
         for (const TensorPtr& tensor : tensors) {

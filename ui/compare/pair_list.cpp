@@ -13,7 +13,8 @@ namespace weighbridge::ui {
 
 PairList::PairList()
     : filter_(makeFilterField(tr("Filter"), "pairFilter", [this] { refilter(); })),
-      layoutChoice_(makeChoice(tr("Layout"), "pairLayout", {tr("By change"), tr("Tree"), tr("Fold repeats")}, [this](int) { refilter(); })),
+      layoutChoice_(makeChoice(tr("Layout"), "pairLayout", {tr("By change"), tr("Tree"), tr("Fold repeats")},
+                               [this](int) { refilter(); })),
       rankedModel_(new RankedPairModel(this)),
       treeModel_(new PairTreeModel(this)),
       table_(new TableView(rankedModel_, "pairTable")),
@@ -77,10 +78,14 @@ void PairList::setCompared(ComparedPtr compared) {
 void PairList::refilter() {
   filtering_.abandon();
   if (!compared_) return showRows(nullptr);
-  PairFilter filter{.text = filter_->text().toStdString(), .layout = static_cast<PairLayout>(layoutChoice_->currentIndex())};
+  PairFilter filter{.text = filter_->text().toStdString(),
+                    .layout = static_cast<PairLayout>(layoutChoice_->currentIndex())};
   for (int i = 0; i < kStatusCount; ++i) filter.statuses[i] = statusToggles_[i]->isChecked();
   filtering_.start(
-      {}, [compared = compared_, filter](Progress& progress) { return std::make_shared<const PairRows>(compared, filter, progress); },
+      {},
+      [compared = compared_, filter](Progress& progress) {
+        return std::make_shared<const PairRows>(compared, filter, progress);
+      },
       [this](PairRowsPtr rows) { showRows(std::move(rows)); });
 }
 

@@ -19,7 +19,8 @@ QModelIndex PairTreeModel::indexOfNode(int node) const {
 }
 
 QModelIndex PairTreeModel::index(int row, int column, const QModelIndex& parent) const {
-  return hasIndex(row, column, parent) ? createIndex(row, column, parent.isValid() ? nodeAt(parent).children[row] : 0) : QModelIndex();
+  return hasIndex(row, column, parent) ? createIndex(row, column, parent.isValid() ? nodeAt(parent).children[row] : 0)
+                                       : QModelIndex();
 }
 
 QModelIndex PairTreeModel::parent(const QModelIndex& child) const {

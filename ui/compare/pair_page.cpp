@@ -35,9 +35,14 @@ PairPage::PairPage()
       readout_((new Label({}, TextStyle::Body, Tone::Muted))->eliding(Qt::ElideRight)) {
   title()->setObjectName("pairTitle");
   overlay_->setObjectName("overlaidHistograms");
-  for (QWidget* view : std::initializer_list<QWidget*>{makePictures(), makeValues(), figures_, spectrum_}) views_->addWidget(view);
+  for (QWidget* view : std::initializer_list<QWidget*>{makePictures(), makeValues(), figures_, spectrum_})
+    views_->addWidget(view);
   QHBoxLayout* controls = makeRow({}, 6);
-  tabs_ = addTabs(controls, {{tr("Pictures"), "picturesTab"}, {tr("Values"), "pairValuesTab"}, {tr("Statistics"), "pairFiguresTab"}, {tr("Spectrum of B − A"), "deltaSpectrumTab"}},
+  tabs_ = addTabs(controls,
+                  {{tr("Pictures"), "picturesTab"},
+                   {tr("Values"), "pairValuesTab"},
+                   {tr("Statistics"), "pairFiguresTab"},
+                   {tr("Spectrum of B − A"), "deltaSpectrumTab"}},
                   [this](int tab) { views_->setCurrentIndex(tab); });
   controls->addStretch(1);
   controls->addWidget(largest_);
@@ -77,7 +82,8 @@ QWidget* PairPage::makePictures() {
 
   auto* both = new QWidget;
   QVBoxLayout* bothColumn = makeColumn({}, 0);
-  bothColumn->addLayout(makeRow({new Label(tr("■ A"), TextStyle::Strong, Tone::Accent), new Label(tr("■ B"), TextStyle::Strong, Tone::Second), nullptr}));
+  bothColumn->addLayout(makeRow({new Label(tr("■ A"), TextStyle::Strong, Tone::Accent),
+                                 new Label(tr("■ B"), TextStyle::Strong, Tone::Second), nullptr}));
   bothColumn->addWidget(overlay_, 1);
   both->setLayout(bothColumn);
   both->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Expanding);
@@ -128,7 +134,8 @@ void PairPage::showPair(const Comparison& comparison, const ComparedPair& pair) 
   const Entry* inB = comparison.entryB(pair);
   const bool namesDiffer = inB && inB->name != comparison.nameOf(pair);
   title()->setText(displayText(comparison.nameOf(pair)));
-  hint()->setText(displayText(describePair(comparison, pair) + (namesDiffer && !isUnchanged(pair.status) ? " · in B: " + inB->name : "")));
+  hint()->setText(displayText(describePair(comparison, pair) +
+                              (namesDiffer && !isUnchanged(pair.status) ? " · in B: " + inB->name : "")));
   const bool hasDelta = pair.difference && pair.difference->count > 0;
   if (pair.a == tensors_[kSideA] && pair.b == tensors_[kSideB]) return;
   showTensors({pair.a, pair.b, hasDelta ? deltaOf(pair.a, pair.b) : nullptr});
@@ -144,7 +151,8 @@ void PairPage::showTensors(std::array<TensorPtr, 3> tensors) {
   for (const int side : {kSideA, kSideB, kDelta}) {
     for (QWidget* pane : panes_[side]) pane->setVisible(tensors_[side] != nullptr);
     heatmaps_[side]->setTensor(tensors_[side]);
-    if (side != kDelta && tensors_[side]) series.push_back({tensors_[side], side == kSideA ? Tone::Accent : Tone::Second});
+    if (side != kDelta && tensors_[side])
+      series.push_back({tensors_[side], side == kSideA ? Tone::Accent : Tone::Second});
   }
   const TensorPtr& delta = tensors_[kDelta];
   const bool hasSpectrum = delta && delta->rank() >= 2;
@@ -153,7 +161,8 @@ void PairPage::showTensors(std::array<TensorPtr, 3> tensors) {
   tabs_->button(kDeltaSpectrumTab)->setEnabled(hasSpectrum);
   overlay_->parentWidget()->setHidden(series.empty());
   overlay_->setSeries(std::move(series));
-  deltaHistogram_->setSeries(delta ? std::vector<HistogramView::Series>{{delta, Tone::Muted}} : std::vector<HistogramView::Series>());
+  deltaHistogram_->setSeries(delta ? std::vector<HistogramView::Series>{{delta, Tone::Muted}}
+                                   : std::vector<HistogramView::Series>());
   spectrum_->setTensor(hasSpectrum ? delta : nullptr);
   figures_->setTensors(tensors_);
 }

@@ -8,7 +8,8 @@ namespace weighbridge::ui {
 namespace {
 
 Tone toneOfPair(const ComparedPair& pair) {
-  if (pair.status == Status::Unreadable || (pair.difference && pair.difference->turnedNonFinite > 0)) return Tone::Error;
+  if (pair.status == Status::Unreadable || (pair.difference && pair.difference->turnedNonFinite > 0))
+    return Tone::Error;
   if (pair.explanation || !pair.remark.empty()) return Tone::Accent;
   if (pair.status == Status::Changed) return Tone::Normal;
   return isUnchanged(pair.status) ? Tone::Muted : Tone::Warning;
@@ -16,7 +17,8 @@ Tone toneOfPair(const ComparedPair& pair) {
 
 }  // namespace
 
-PairRows::PairRows(ComparedPtr compared, const PairFilter& filter, Progress& progress) : compared_(std::move(compared)) {
+PairRows::PairRows(ComparedPtr compared, const PairFilter& filter, Progress& progress)
+    : compared_(std::move(compared)) {
   const Comparison& comparison = compared_->comparison;
   const NameFilter names(filter.text);
   for (int i = 0; i < std::ssize(comparison.pairs); ++i) {
@@ -38,11 +40,13 @@ void PairRows::buildTree(bool folds, Progress& progress) {
   for (int row = 0; row < count(); ++row) {
     const ComparedPair& pair = pairAt(row);
     // Rules of the user's own, or a GGUF's embedding that is its head too, can leave two pairs with one name.
-    const bool ownsName = pair.a ? compared_->pairOfEntry[pair.entries.a] == rows_[row] : !comparison.a.find(comparison.nameOf(pair));
+    const bool ownsName =
+        pair.a ? compared_->pairOfEntry[pair.entries.a] == rows_[row] : !comparison.a.find(comparison.nameOf(pair));
     const std::string name = ownsName ? comparison.nameOf(pair) : comparison.entryB(pair)->name + " (B)";
     draft.entries.push_back({name, pair.a ? pair.a : pair.b});
   }
-  tree_ = std::make_unique<TensorTree>(Checkpoint(std::move(draft)), TreeOptions{.foldsRepeats = folds}, Findings(), progress);
+  tree_ = std::make_unique<TensorTree>(Checkpoint(std::move(draft)), TreeOptions{.foldsRepeats = folds}, Findings(),
+                                       progress);
   nodeOfRow_.resize(rows_.size());
   for (int node = 0; node < std::ssize(tree_->nodes()); ++node) {
     const TreeNode& at = tree_->nodes()[node];
@@ -61,7 +65,8 @@ void PairRows::rollUp(bool folds) {
       if (group == rollups_.end()) continue;
       ++group->second.pairs;
       group->second.differing += !isUnchanged(pair.status);
-      if (pair.difference && pair.remark.empty() && !comparison.isEcho(pair)) group->second.difference.merge(*pair.difference);
+      if (pair.difference && pair.remark.empty() && !comparison.isEcho(pair))
+        group->second.difference.merge(*pair.difference);
     }
   }
 }
@@ -84,7 +89,8 @@ int PairRows::rowOf(std::string_view name) const {
 Cell PairRows::measureCell(const Difference& difference, int column) const {
   const double value = column == Change ? difference.relativeL2() : difference.cosine();
   if (difference.maxAbs == 0 || !std::isfinite(value)) return {};
-  if (column == Cosine) return Cell::number(QString::number(value, 'f', 4).replace('-', QChar(0x2212)), exactValueText(value));
+  if (column == Cosine)
+    return Cell::number(QString::number(value, 'f', 4).replace('-', QChar(0x2212)), exactValueText(value));
   return Cell::number(displayText(formatChange(value)), tr("‖B − A‖ / ‖A‖ = %1").arg(exactValueText(value)),
                       largestChange_ > 0 ? value / largestChange_ : 0);
 }
@@ -105,7 +111,9 @@ Cell PairRows::cellOfNode(int node, int column) const {
   if (at.entry >= 0) return cellOfRow(at.entry, column);
   const Rollup& group = rollups_.at(at.path);
   if (column != WhatHappened) return measureCell(group.difference, column);
-  return Cell::text(tr("%1 of %2 differ").arg(displayText(formatExact(group.differing)), displayText(formatExact(group.pairs))), Tone::Muted);
+  return Cell::text(
+      tr("%1 of %2 differ").arg(displayText(formatExact(group.differing)), displayText(formatExact(group.pairs))),
+      Tone::Muted);
 }
 
 }  // namespace weighbridge::ui

@@ -69,7 +69,8 @@ void SidePicker::refill() {
   }
   for (const auto& [box, side] : {std::pair(boxA_, a_), {boxB_, b_}}) {
     box->clear();
-    for (const CompareSide& candidate : sides_) box->addItem(titleOf(candidate));
+    for (const CompareSide& candidate : sides_)
+      box->addItem(fontMetrics().elidedText(titleOf(candidate), Qt::ElideMiddle, 210));
     box->setCurrentIndex(static_cast<int>(sides_.indexOf(side)));
   }
   emit changed();

@@ -28,14 +28,14 @@ QString joined(const QList<TextRun>& runs) {
   return text;
 }
 
-/// Returns where the runs end. A lone run is shortened in the middle, where names differ least.
+/// Returns where the runs end. A name loses its start, which it shares with its neighbours.
 qreal drawRuns(QPainter& painter, const QList<TextRun>& runs, const QFont& font, QRectF area) {
   for (const TextRun& run : runs) {
     if (area.width() <= 0) break;
     painter.setFont(fontOf(run, font));
     const QFontMetricsF metrics(painter.font());
     const bool isName = runs.size() == 1 && !run.text.contains(' ');
-    const QString text = metrics.elidedText(run.text, isName ? Qt::ElideMiddle : Qt::ElideRight, area.width() + 1);
+    const QString text = metrics.elidedText(run.text, isName ? Qt::ElideLeft : Qt::ElideRight, area.width() + 1);
     const qreal width = metrics.horizontalAdvance(text);
     if (run.style == TextRun::Highlighted) {
       painter.fillRect(QRectF(area.left(), area.top() + 4, width, area.height() - 8), colours().highlight);

@@ -49,7 +49,8 @@ QPushButton* makeToggle(const QString& text, const char* name, const std::functi
   return button;
 }
 
-QAbstractButton* makeIconButton(const char* icon, const QString& title, const char* name, const std::function<void()>& clicked) {
+QAbstractButton* makeIconButton(const char* icon, const QString& title, const char* name,
+                                const std::function<void()>& clicked) {
   auto* button = new QToolButton;
   button->setObjectName(name);
   button->setProperty("bare", true);

@@ -20,7 +20,8 @@ QPushButton* makePrimaryButton(const QString& text, const char* name, const std:
 QPushButton* makeLink(const QString& text, const char* name, const std::function<void()>& clicked = {});
 QPushButton* makeToggle(const QString& text, const char* name, const std::function<void(bool)>& toggled = {});
 /// A small button without a frame; `icon` names one of the embedded icons. What it does may delete it.
-QAbstractButton* makeIconButton(const char* icon, const QString& title, const char* name, const std::function<void()>& clicked);
+QAbstractButton* makeIconButton(const char* icon, const QString& title, const char* name,
+                                const std::function<void()>& clicked);
 /// Fill its `menu()`.
 QPushButton* makeMenuButton(const QString& text, const char* name);
 QLineEdit* makeFilterField(const QString& placeholder, const char* name, const std::function<void()>& changed);

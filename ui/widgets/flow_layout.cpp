@@ -7,7 +7,8 @@ QList<QRect> FlowLayout::placesWithin(int width) const {
   QPoint next;
   for (const QLayoutItem* item : items_) {
     const QSize size = item->sizeHint();
-    if (next.x() > 0 && next.x() + size.width() > width && !item->isEmpty()) next = {0, next.y() + size.height() + gap_};
+    if (next.x() > 0 && next.x() + size.width() > width && !item->isEmpty())
+      next = {0, next.y() + size.height() + gap_};
     places << QRect(next, size);
     if (!item->isEmpty()) next.rx() += size.width() + gap_;
   }

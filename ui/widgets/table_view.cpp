@@ -74,6 +74,12 @@ void TableView::setEmptyText(const QString& text) {
   viewport()->update();
 }
 
+bool TableView::followArrowKey(const QKeyEvent& event) {
+  const bool isArrow = event.key() == Qt::Key_Up || event.key() == Qt::Key_Down;
+  if (isArrow) selectRow(currentIndex().row() + (event.key() == Qt::Key_Up ? -1 : 1));
+  return isArrow;
+}
+
 void TableView::keyPressEvent(QKeyEvent* event) {
   if (event != QKeySequence::Copy) return QTableView::keyPressEvent(event);
   QStringList lines;

@@ -60,6 +60,8 @@ class TableView : public QTableView {
   void fitRows(int most);
   /// Shown while there are no rows.
   void setEmptyText(const QString& text);
+  /// Moves the selection for an Up or Down that went to a filter field, and says whether it was one.
+  bool followArrowKey(const QKeyEvent& event);
 
  protected:
   void keyPressEvent(QKeyEvent* event) override;

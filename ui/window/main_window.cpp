@@ -7,6 +7,7 @@
 #include <QSettings>
 
 #include "core/formats/format.h"
+#include "core/formats/hub_cache.h"
 #include "ui/compare/compare_view.h"
 #include "ui/convert/convert_view.h"
 #include "ui/widgets/text.h"
@@ -77,7 +78,7 @@ MainWindow::~MainWindow() {
 
 void MainWindow::openAll(const QStringList& paths, const QString& recipe) {
   QList<Document*> documents;
-  for (const QString& path : paths) documents << workspace_.open(toPath(path));
+  for (const QString& path : paths) documents << workspace_.open(resolveModelName(toPath(path)));
   if (!recipe.isEmpty()) documentPages_[documents.front()]->convertView()->loadRecipeFrom(recipe);
   if (documents.size() == 2) {
     workspace_.compare({documents[0]}, {documents[1]});
@@ -184,12 +185,16 @@ bool MainWindow::confirmClosing(Document* document) {
 }
 
 void MainWindow::closeDocument(Document* document) {
-  if (document && confirmClosing(document)) workspace_.close(document);
+  if (!document || !confirmClosing(document)) return;
+  documentPages_[document]->forgetUnsavedSteps();
+  workspace_.close(document);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
   const QList<Document*> documents = workspace_.documents();
   event->setAccepted(std::ranges::all_of(documents, std::bind_front(&MainWindow::confirmClosing, this)));
+  if (!event->isAccepted()) return;
+  for (DocumentPage* page : std::as_const(documentPages_)) page->forgetUnsavedSteps();
   QSettings().setValue(kGeometryKey, saveGeometry());
 }
 

@@ -6,6 +6,8 @@
 
 #include "ui/convert/convert_view.h"
 #include "ui/widgets/text.h"
+#include "ui/window/command_list.h"
+#include "ui/window/document_page.h"
 #include "ui/window/main_window.h"
 #include "ui/window/recent_files.h"
 #include "ui/window/start_page.h"
@@ -66,6 +68,11 @@ void MainWindow::addViewMenu() {
     ++mode;
   }
   menu->addSeparator();
+  for (const auto& [title, keys, direction] :
+       {std::tuple(tr("&Back"), tr("Alt+Left"), -1), {tr("&Forward"), tr("Alt+Right"), 1}}) {
+    needingDocument(menu->addAction(
+        title, keys, this, [this, step = direction] { documentPages_[workspace_.current()]->history().go(step); }));
+  }
   menu->addAction(tr("&Next Tab"), QKeySequence::NextChild, this, [this] { showNeighbourTab(1); });
   menu->addAction(tr("&Previous Tab"), tr("Ctrl+Shift+Tab"), this, [this] { showNeighbourTab(-1); });
   menu->addSeparator();
@@ -83,6 +90,9 @@ void MainWindow::addViewMenu() {
 
 void MainWindow::addHelpMenu() {
   QMenu* menu = menuBar()->addMenu(tr("&Help"));
+  menu->addAction(tr("Find a &Command…"), tr("Ctrl+Shift+P"), this,
+                  [this] { (new CommandList(*menuBar(), this))->open(); });
+  menu->addSeparator();
   menu->addAction(tr("&About Weighbridge"), this, [this] {
     QMessageBox::about(
         this, tr("About Weighbridge"),

@@ -3,14 +3,15 @@
 #include <QHeaderView>
 #include <QIcon>
 
+#include "core/formats/hub_cache.h"
 #include "core/formats/open.h"
 #include "ui/widgets/text.h"
 #include "ui/window/recent_files.h"
+#include "ui/window/unsaved_steps.h"
 
 namespace weighbridge::ui {
 
-StartPage::StartPage()
-    : recentCard_(new Card(tr("Recent"))), recent_(new CellListModel({{tr("Name")}, {tr("Path")}}, this)) {
+StartPage::StartPage() {
   auto* logo = new Label;
   logo->setPixmap(QIcon(":/icons/weighbridge.svg").pixmap(QSize(84, 84), devicePixelRatioF()));
   auto* name = new Label(tr("Weighbridge"), TextStyle::Display);
@@ -19,17 +20,8 @@ StartPage::StartPage()
                              TextStyle::Body, Tone::Muted);
   for (Label* label : {logo, name, purpose, dropHint}) label->setAlignment(Qt::AlignCenter);
 
-  auto* table = new TableView(recent_, "recentFiles");
-  table->setAccessibleName(tr("Recent files"));
-  table->horizontalHeader()->hide();
-  table->setColumnWidths({28, 0});
-  table->fitRows(8);
-  table->viewport()->setCursor(Qt::PointingHandCursor);
-  for (const auto signal : {&TableView::clicked, &TableView::activated}) {
-    connect(table, signal, this, [this](const QModelIndex& index) { emit pathChosen(paths_[index.row()]); });
-  }
-  recentCard_->body()->addWidget(table);
-  recentCard_->setFixedWidth(680);
+  setUp(recent_, tr("Recent"), "recentFiles");
+  setUp(cached_, tr("In your Hugging Face cache"), "cachedModels");
 
   QPushButton* openFile = makePrimaryButton(tr("Open a file…"), "startFile", [this] { emit fileRequested(); });
   QVBoxLayout* column = makeColumn({nullptr, logo, name, purpose}, 8);
@@ -39,22 +31,63 @@ StartPage::StartPage()
                makeButton(tr("Open the example"), "startExample", [this] { emit exampleRequested(); }), nullptr}));
   column->addWidget(dropHint);
   column->addSpacing(22);
-  column->addWidget(recentCard_, 0, Qt::AlignHCenter);
+  QHBoxLayout* lists = makeRow({nullptr, nullptr}, kGap);
+  for (Card* card : {recent_.card, cached_.card}) lists->insertWidget(lists->count() - 1, card, 0, Qt::AlignTop);
+  column->addLayout(lists);
   column->addStretch(1);
   column->addSpacing(40);
   setLayout(column);
   setFocusProxy(openFile);
 }
 
-void StartPage::showRecentFiles() {
-  paths_ = recentFiles();
-  QList<QList<Cell>> rows;
-  for (const QString& path : paths_) {
-    rows.append({Cell::text(displayText(titleOf(toPath(path))), Tone::Accent),
-                 Cell::text(displayText(path.toStdString()), Tone::Muted)});
+void StartPage::setUp(PathList& list, const QString& title, const char* name) {
+  list = {new Card(title), new CellListModel({{title}}, this)};
+  auto* table = new TableView(list.model, name);
+  table->setAccessibleName(title);
+  table->horizontalHeader()->hide();
+  table->setColumnWidths({0});
+  table->fitRows(8);
+  table->viewport()->setCursor(Qt::PointingHandCursor);
+  for (const auto signal : {&TableView::clicked, &TableView::activated}) {
+    connect(table, signal, this, [this, &list](const QModelIndex& index) { emit pathChosen(list.paths[index.row()]); });
   }
-  recent_->setRows(rows);
-  recentCard_->setHidden(rows.isEmpty());
+  list.card->body()->addWidget(table);
+  list.card->setFixedWidth(470);
+  list.card->hide();
+}
+
+void StartPage::PathList::fill(QStringList rowPaths, QList<QList<Cell>> rows) {
+  paths = std::move(rowPaths);
+  model->setRows(std::move(rows));
+  card->setHidden(paths.isEmpty());
+}
+
+void StartPage::showEvent(QShowEvent* /*event*/) {
+  showRecentFiles();
+  listing_.start(
+      {}, [](Progress&) { return cachedModels(); },
+      [this](const std::vector<CachedModel>& models) {
+        QStringList paths;
+        QList<QList<Cell>> rows;
+        for (const auto& [name, folder] : models) {
+          paths << fromPath(folder);
+          rows.append({Cell::text(displayText(name), Tone::Accent, displayText(folder.string()))});
+        }
+        cached_.fill(paths, rows);
+      });
+}
+
+void StartPage::showRecentFiles() {
+  const QStringList paths = recentFiles();
+  QList<QList<Cell>> rows;
+  for (const QString& text : paths) {
+    const Path path = toPath(text);
+    Cell cell = Cell::text(displayText(titleOf(path)), Tone::Accent, displayText(path.string()));
+    if (!unsavedStepsOf(path).empty()) cell.marks << TextRun{tr("  ▲ unsaved steps"), Tone::Warning};
+    cell.runs << TextRun{"   " + displayText(path.parent_path().string()), Tone::Muted};
+    rows.append({cell});
+  }
+  recent_.fill(paths, rows);
 }
 
 }  // namespace weighbridge::ui

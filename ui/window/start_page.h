@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/jobs/job.h"
 #include "ui/widgets/card.h"
 #include "ui/widgets/table_view.h"
 
@@ -20,12 +21,23 @@ class StartPage : public QWidget {
   void pathChosen(const QString& path);
 
  protected:
-  void showEvent(QShowEvent* /*event*/) override { showRecentFiles(); }
+  void showEvent(QShowEvent* event) override;
 
  private:
-  QStringList paths_;
-  Card* recentCard_;
-  CellListModel* recent_;
+  /// A card of checkpoints that open with a click.
+  struct PathList {
+    Card* card;
+    CellListModel* model;
+    QStringList paths;
+
+    void fill(QStringList rowPaths, QList<QList<Cell>> rows);
+  };
+
+  void setUp(PathList& list, const QString& title, const char* name);
+
+  PathList recent_{};
+  PathList cached_{};
+  Job listing_;
 };
 
 }  // namespace weighbridge::ui

@@ -40,7 +40,10 @@ void StatusBar::showTotals() {
   if (!document || document->state() != Document::State::Ready) return totals_->clear();
   const Totals& totals = document->shown().totals();
   totals_->setText(QString("%1 · %2 · %3")
-                       .arg(displayText(counted(totals.tensors, "tensor")), totals.parameters == 1 ? tr("1 parameter") : tr("%1 parameters").arg(displayText(formatCount(totals.parameters))),
+                       .arg(displayText(counted(totals.tensors, "tensor")),
+                            totals.parameters == 1
+                                ? tr("1 parameter")
+                                : tr("%1 parameters").arg(displayText(formatCount(totals.parameters))),
                             displayText(formatBytes(totals.bytes))));
 }
 
