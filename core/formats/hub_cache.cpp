@@ -43,9 +43,9 @@ std::vector<CachedModel> cachedModels() {
     std::string name = repository.path().filename().string();
     const Path folder = name.starts_with(kRepositoryPrefix) ? mainSnapshotOf(repository) : Path();
     if (folder.empty()) continue;
-    name.erase(0, kRepositoryPrefix.size());
-    if (const size_t separator = name.find("--"); separator != std::string::npos) name.replace(separator, 2, "/");
-    models.push_back({std::move(name), folder});
+    const size_t separator = name.find("--", kRepositoryPrefix.size());
+    if (separator != std::string::npos) name = fmt::format("{}/{}", name.substr(0, separator), name.substr(separator + 2));
+    models.push_back({name.substr(kRepositoryPrefix.size()), folder});
   }
   std::ranges::sort(models, naturalLess, [](const CachedModel& model) { return lowercase(model.name); });
   return models;
