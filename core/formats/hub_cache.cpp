@@ -44,7 +44,8 @@ std::vector<CachedModel> cachedModels() {
     const Path folder = name.starts_with(kRepositoryPrefix) ? mainSnapshotOf(repository) : Path();
     if (folder.empty()) continue;
     const size_t separator = name.find("--", kRepositoryPrefix.size());
-    if (separator != std::string::npos) name = fmt::format("{}/{}", name.substr(0, separator), name.substr(separator + 2));
+    if (separator != std::string::npos)
+      name = fmt::format("{}/{}", name.substr(0, separator), name.substr(separator + 2));
     models.push_back({name.substr(kRepositoryPrefix.size()), folder});
   }
   std::ranges::sort(models, naturalLess, [](const CachedModel& model) { return lowercase(model.name); });

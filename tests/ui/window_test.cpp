@@ -5,6 +5,7 @@
 
 #include "tests/ui/window_fixture.h"
 #include "ui/widgets/text.h"
+#include "ui/widgets/theme.h"
 
 namespace weighbridge::test {
 
