@@ -1,5 +1,6 @@
 #include "ui/convert/steps_panel.h"
 
+#include <QScrollBar>
 #include <QTimer>
 
 #include "ui/convert/step_card.h"
@@ -31,6 +32,7 @@ StepsPanel::StepsPanel(const Workspace& workspace, Document& document)
   body()->addLayout(footer_);
   setMinimumWidth(290);
 
+  connect(scroller_->verticalScrollBar(), &QScrollBar::rangeChanged, this, &StepsPanel::scrollToSelected, Qt::QueuedConnection);
   connect(&document, &Document::recipeChanged, this, &StepsPanel::showRecipe);
   connect(&document, &Document::referenceChanged, this, &StepsPanel::showOutcomes);
   connect(&document, &Document::evaluated, this, &StepsPanel::showOutcomes);
@@ -100,9 +102,12 @@ void StepsPanel::showOutcomes() {
 void StepsPanel::select(int position) {
   if (std::exchange(selected_, position) != position) emit selectionChanged();
   for (int i = 0; i < cards_.size(); ++i) cards_[i]->setSelected(i == selected_);
-  if (StepCard* card = cards_.value(position)) {
-    QTimer::singleShot(0, card, [this, card] { scroller_->ensureWidgetVisible(card, 0, 0); });
-  }
+  QTimer::singleShot(0, this, &StepsPanel::scrollToSelected);
+}
+
+void StepsPanel::scrollToSelected() {
+  const StepCard* card = cards_.value(selected_);
+  if (card) scroller_->ensureVisible(0, card->geometry().center().y(), 0, card->height() / 2 + 1);
 }
 
 void StepsPanel::editField(int position, const std::string& name, const Json& value) {

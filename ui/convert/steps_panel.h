@@ -32,6 +32,7 @@ class StepsPanel : public Card {
   void showRecipe();
   void showOutcomes();
   void select(int position);
+  void scrollToSelected();
   void editField(int position, const std::string& name, const Json& value);
   void move(int position, int offset);
   void remove(int position);
