@@ -7,6 +7,7 @@
 
 #include "core/base/error.h"
 #include "core/kernels/decode.h"
+#include "core/kernels/narrow_float.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/kernels/encode.cpp"
@@ -61,6 +62,46 @@ uint32_t narrowToHalves(DType dtype, const float* values, int64_t count, std::by
                               : narrowAll<DType::F16>(values, count, codes);
 }
 
+template <class Code>
+int64_t encodeCodes(NarrowFloat type, const float* values, int64_t count, Code* out) {
+  const hn::RebindToSigned<Floats> ints;
+  const hn::Rebind<Code, Floats> narrow;
+  const auto all = [&](uint32_t value) { return hn::Set(ints, static_cast<int32_t>(value)); };
+  constexpr uint32_t kSign = 1U << (8 * sizeof(Code) - 1);
+  const int dropped = 23 - type.mantissaBits;
+  const uint32_t smallestNormal = (128 - type.bias) << 23;
+  // Adding this leaves a subnormal's code in the low bits, rounded by the processor.
+  const auto aligner = all(smallestNormal + (dropped << 23));
+  // Where the code of negative zero means NaN, zero has no sign.
+  const auto smallestSigned = all(type.nanCode == kSign ? 1 : 0);
+  int64_t overflows = 0;
+  for (int64_t i = 0; i < count; i += hn::Lanes(ints)) {
+    const auto loaded = hn::LoadU(Floats(), values + i);
+    const auto bits = hn::BitCast(ints, hn::Abs(loaded));
+    const auto odd = hn::And(hn::ShiftRightSame(bits, dropped), all(1));
+    const auto rebiased = hn::Add(bits, all((1U << (dropped - 1)) - 1 - ((127 - type.bias) << 23)));
+    const auto subnormal =
+        hn::Sub(hn::BitCast(ints, hn::Add(hn::Abs(loaded), hn::BitCast(Floats(), aligner))), aligner);
+    auto code = hn::IfThenElse(hn::Lt(bits, all(smallestNormal)), subnormal,
+                               hn::ShiftRightSame(hn::Add(rebiased, odd), dropped));
+    const auto isNaN = hn::Gt(bits, all(0x7F800000));
+    const auto isSpecial = hn::Gt(bits, all(type.hasInfinity ? 0x7F7FFFFF : 0x7F800000));
+    overflows += hn::CountTrue(ints, hn::AndNot(isSpecial, hn::Gt(code, all(type.largestCode))));
+    code = hn::IfThenElse(isSpecial, hn::IfThenElse(isNaN, all(type.nanCode), all(type.largestCode + 1)),
+                          hn::Min(code, all(type.largestCode)));
+    const auto sign = hn::And(hn::BroadcastSignBit(hn::BitCast(ints, loaded)), all(kSign));
+    hn::StoreU(hn::DemoteTo(narrow, hn::Or(code, hn::IfThenZeroElse(hn::Lt(code, smallestSigned), sign))), narrow,
+               out + i);
+  }
+  return overflows;
+}
+
+/// Right for any value. Like `narrowToHalves`, it takes whole vector steps.
+int64_t narrowCarefully(const NarrowFloat& type, const float* values, int64_t count, std::byte* out) {
+  return info(type.dtype).blockBytes == 1 ? encodeCodes(type, values, count, reinterpret_cast<uint8_t*>(out))
+                                          : encodeCodes(type, values, count, reinterpret_cast<uint16_t*>(out));
+}
+
 }  // namespace weighbridge::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -69,15 +110,7 @@ namespace weighbridge {
 namespace {
 
 HWY_EXPORT(narrowToHalves);
-
-struct NarrowFloat {
-  DType dtype;
-  int mantissaBits;
-  int bias;
-  uint32_t largestCode;
-  uint32_t nanCode;
-  bool hasInfinity;
-};
+HWY_EXPORT(narrowCarefully);
 
 constexpr auto kNarrowFloats = std::to_array<NarrowFloat>({
     {DType::BF16, 7, 127, 0x7F7F, 0x7FC0, true},
@@ -94,42 +127,19 @@ const NarrowFloat& narrowFloat(DType dtype) {
   return *found;
 }
 
-template <class Code>
-int64_t encodeOneByOne(NarrowFloat type, const float* values, int64_t count, std::byte* out) {
-  constexpr uint32_t kInfinity = 0x7F800000;
-  constexpr uint32_t kSign = 1U << (8 * sizeof(Code) - 1);
-  const int dropped = 23 - type.mantissaBits;
-  const uint32_t smallestNormal = (128 - type.bias) << 23;
-  // Adding this leaves a subnormal's code in the low bits, rounded by the processor.
-  const auto aligner = std::bit_cast<float>(smallestNormal + (dropped << 23));
-  int64_t overflows = 0;
-  for (int64_t i = 0; i < count; ++i) {
-    const auto bits = std::bit_cast<uint32_t>(std::abs(values[i]));
-    uint32_t code = bits < smallestNormal
-                        ? std::bit_cast<uint32_t>(std::abs(values[i]) + aligner) - std::bit_cast<uint32_t>(aligner)
-                        : ((bits + (1U << (dropped - 1)) - 1 + (bits >> dropped & 1)) >> dropped) -
-                              ((127 - type.bias) << type.mantissaBits);
-    if (bits > kInfinity) {
-      code = type.nanCode;
-    } else if (bits == kInfinity && type.hasInfinity) {
-      code = type.largestCode + 1;
-    } else if (code > type.largestCode) {
-      code = type.largestCode;
-      ++overflows;
-    }
-    const uint32_t sign = std::signbit(values[i]) ? kSign : 0;
-    // Where the code of negative zero means NaN, zero has no sign.
-    const auto stored = static_cast<Code>(code == 0 && type.nanCode == kSign ? 0 : code | sign);
-    std::memcpy(out + i * sizeof(Code), &stored, sizeof(Code));
-  }
-  return overflows;
-}
-
-int64_t encodeHalves(const NarrowFloat& type, const float* values, int64_t count, std::byte* out) {
+int64_t encodeNarrow(const NarrowFloat& type, const float* values, int64_t count, std::byte* out) {
+  const int64_t whole = count / kVectorStep * kVectorStep;
   const auto limit = std::bit_cast<uint32_t>(static_cast<float>(largestValue(type.dtype)));
-  int64_t done = count / kVectorStep * kVectorStep;
-  if (HWY_DYNAMIC_DISPATCH(narrowToHalves)(type.dtype, values, done, out) > limit) done = 0;
-  return encodeOneByOne<uint16_t>(type, values + done, count - done, out + 2 * done);
+  const bool isDone =
+      info(type.dtype).blockBytes == 2 && HWY_DYNAMIC_DISPATCH(narrowToHalves)(type.dtype, values, whole, out) <= limit;
+  int64_t overflows = isDone ? 0 : HWY_DYNAMIC_DISPATCH(narrowCarefully)(type, values, whole, out);
+  if (whole == count) return overflows;
+  std::array<float, kVectorStep> padded{};
+  alignas(uint16_t) std::array<std::byte, 2 * kVectorStep> codes;
+  std::copy(values + whole, values + count, padded.begin());
+  overflows += HWY_DYNAMIC_DISPATCH(narrowCarefully)(type, padded.data(), kVectorStep, codes.data());
+  std::copy_n(codes.begin(), bytesOf(type.dtype, count - whole), out + bytesOf(type.dtype, whole));
+  return overflows;
 }
 
 /// An inexact result gets an odd last bit, so that rounding it again to fewer bits is as good as rounding once.
@@ -172,9 +182,7 @@ double largestValue(DType dtype) {
 int64_t encode(DType dtype, const float* values, int64_t count, std::byte* out) {
   if (dtype == DType::F64) return encodeWide<double>(values, count, out);
   if (dtype == DType::F32) return encodeWide<float>(values, count, out);
-  const NarrowFloat& type = narrowFloat(dtype);
-  return info(dtype).blockBytes == 1 ? encodeOneByOne<uint8_t>(type, values, count, out)
-                                     : encodeHalves(type, values, count, out);
+  return encodeNarrow(narrowFloat(dtype), values, count, out);
 }
 
 int64_t encode(DType dtype, const double* values, int64_t count, std::byte* out) {

@@ -52,6 +52,10 @@ class EncodeTest : public Test {
         expected.insert(expected.end(), {low, low, i % 2 == 0 ? low : high, high});
       }
     }
+    if (rounded(dtype, values) != expected) return false;
+    // Values out of range send their neighbours down another path.
+    values.insert(values.begin(), std::numeric_limits<Number>::max());
+    expected.insert(expected.begin(), ladder.back());
     return rounded(dtype, values) == expected;
   }
 

@@ -112,6 +112,26 @@ class FittingTest : public WindowTest {
     QCOMPARE(valuesOf(document().result(), "b1"), (Values{2, 3, 4, 5}));
   }
 
+  void aSelectionBecomesAStepForEveryLayer() {
+    clickRow("previewTable", "state_dict.module.blocks.1.fc2.weight");
+    press(Qt::Key_E, Qt::AltModifier);
+    for (const Qt::Key key : {Qt::Key_M, Qt::Key_T, Qt::Key_Return}) {
+      if (QWidget* menu = QApplication::activePopupWidget()) QTest::keyClick(menu, key);
+    }
+    settle();
+    QCOMPARE(document().recipe(), (Recipe{{"transpose", {{"match", "state_dict.module.blocks.{n}.fc2.weight"}}}}));
+  }
+
+  void aFormatThatLacksTheDTypeOffersACast() {
+    chooseFromMenu("addStep", "add_cast");
+    click("export");
+    fill("exportPath", "out.npz");
+    QVERIFY(!visible("confirmExport")->isEnabled());
+    click("castForExport");
+    click("confirmExport");
+    QCOMPARE(openCheckpoint("out.npz").entries().front().tensor->dtype(), DType::F32);
+  }
+
   void theResultCanBeComparedWithTheReference() {
     chooseFromMenu("reference", "choose_base");
     click("compareWithReference");

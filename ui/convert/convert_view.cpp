@@ -74,19 +74,22 @@ void ConvertView::refresh() {
 }
 
 void ConvertView::previewCasts() {
-  const auto show = [this](std::shared_ptr<const CastPreview> casts) {
-    steps_->showCasts(casts.get());
-    preview_->setCasts(std::move(casts));
-  };
+  const bool isNeeded = CastPreview::isNeededFor(document_.evaluation());
   measuring_.abandon();
-  show(nullptr);
-  if (!CastPreview::isNeededFor(document_.evaluation())) return;
+  steps_->showCasts(nullptr, isNeeded ? tr("Measuring what it loses…") : QString());
+  if (!isNeeded) return preview_->setCasts(nullptr);
+  // What is known of the tensors that have not changed stays in the table meanwhile.
+  preview_->rebuild();
   measuring_.start(
       tr("Measuring what the cast loses"),
       [evaluation = document_.evaluation()](Progress& progress) {
         return std::make_shared<const CastPreview>(evaluation, progress);
       },
-      show);
+      [this](std::shared_ptr<const CastPreview> casts) {
+        steps_->showCasts(casts.get(), {});
+        preview_->setCasts(std::move(casts));
+      },
+      [this](const JobFailure&) { steps_->showCasts(nullptr, tr("Not measured")); });
 }
 
 ExportChoice ConvertView::nextExport() const {
@@ -102,7 +105,18 @@ void ConvertView::rememberExport(const ExportChoice& choice) {
   result_->setFormat(formatOfOutput(choice.options.target));
 }
 
+bool ConvertView::confirmStepsWork() {
+  const std::string problem = document_.evaluation().problem();
+  if (!document_.isEvaluated()) {
+    say(tr("The steps are still being applied."), Tone::Warning);
+  } else if (!problem.empty()) {
+    say(tr("Fix or switch off the failing step first. %1").arg(displayText(problem)), Tone::Error);
+  }
+  return document_.isEvaluated() && problem.empty();
+}
+
 void ConvertView::copyCommand(const ExportChoice& choice) {
+  if (!confirmStepsWork()) return;
   const std::string command = conversionCommand(document_.path(), document_.recipe(), choice.options, choice.verify);
   QApplication::clipboard()->setText(QString::fromStdString(command));
   say(tr("Copied the command. It writes to %1.").arg(displayText(choice.options.target.string())), Tone::Good);
@@ -155,10 +169,7 @@ bool ConvertView::saveRecipeTo(const QString& path) {
 
 void ConvertView::askToExport() {
   if (isExporting()) return say(tr("An export is still running."), Tone::Warning);
-  if (!document_.isEvaluated()) return say(tr("The steps are still being applied."), Tone::Warning);
-  if (const std::string problem = document_.evaluation().problem(); !problem.empty()) {
-    return say(tr("Fix or switch off the failing step first. %1").arg(displayText(problem)), Tone::Error);
-  }
+  if (!confirmStepsWork()) return;
   auto* dialog = new ExportDialog(document_.source(), document_.result(), nextExport(), this);
   connect(dialog, &ExportDialog::confirmed, this,
           [this, result = document_.result(), recipe = document_.recipe()](const ExportPlan& plan,

@@ -38,6 +38,8 @@ class ConvertView : public QWidget {
   /// The last export's, in the format that is chosen now.
   ExportChoice nextExport() const;
   void rememberExport(const ExportChoice& choice);
+  /// Says why not, if they do not.
+  bool confirmStepsWork();
   void copyCommand(const ExportChoice& choice);
   void startExport(const ExportPlan& plan, const Checkpoint& result, const Recipe& recipe, bool verify);
   void showExported(const ExportPlan& plan, const Recipe& recipe, bool verified);

@@ -169,7 +169,7 @@ void ExportDialog::showPlan(ExportPlan plan, const Accounting& accounting) {
   cast_->setVisible(std::ranges::any_of(plan.findings, [](const Finding& finding) {
     return finding.code == "unsupported_dtype" && finding.message.find("--dtype") != std::string::npos;
   }));
-  copy_->setEnabled(true);
+  copy_->setEnabled(isPossible);
   Findings findings = plan.findings;
   if (plan.replaces && isPossible) {
     const QString what =

@@ -108,8 +108,8 @@ void StepCard::setOutcome(const StepOutcome& outcome) {
   setTone(card_, failed && !isIncomplete ? Tone::Error : Tone::Normal);
 }
 
-void StepCard::setRounding(const CastPreview::OfStep* rounding) {
-  if (!rounding) return rounding_->hide();
+void StepCard::setRounding(const CastPreview::OfStep* rounding, const QString& instead) {
+  if (!rounding) return rounding_->showText(kind_.op == "cast" ? instead : QString(), Tone::Muted);
   rounding_->showText(displayText(rounding->describe()), rounding->stopsExport          ? Tone::Error
                                                          : rounding->loss.overflows > 0 ? Tone::Warning
                                                                                         : Tone::Muted);

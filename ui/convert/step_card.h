@@ -20,8 +20,8 @@ class StepCard : public QWidget {
   StepForm* form() const { return form_; }
   void setStep(const Step& step);
   void setOutcome(const StepOutcome& outcome);
-  /// Null while it is not known.
-  void setRounding(const CastPreview::OfStep* rounding);
+  /// While it is not known, a cast step says `instead`.
+  void setRounding(const CastPreview::OfStep* rounding, const QString& instead);
   void setSelected(bool selected);
   /// Gives the keyboard to the card itself, where arrows and Delete work.
   void takeFocus() { card_->setFocus(); }

@@ -32,7 +32,8 @@ StepsPanel::StepsPanel(const Workspace& workspace, Document& document)
   body()->addLayout(footer_);
   setMinimumWidth(290);
 
-  connect(scroller_->verticalScrollBar(), &QScrollBar::rangeChanged, this, &StepsPanel::scrollToSelected, Qt::QueuedConnection);
+  connect(scroller_->verticalScrollBar(), &QScrollBar::rangeChanged, this, &StepsPanel::scrollToSelected,
+          Qt::QueuedConnection);
   connect(&document, &Document::recipeChanged, this, &StepsPanel::showRecipe);
   connect(&document, &Document::referenceChanged, this, &StepsPanel::showOutcomes);
   connect(&document, &Document::evaluated, this, &StepsPanel::showOutcomes);
@@ -69,8 +70,8 @@ void StepsPanel::add(const StepKind& kind) {
   cards_.back()->form()->focusNextToFill();
 }
 
-void StepsPanel::showCasts(const CastPreview* casts) {
-  for (int i = 0; i < cards_.size(); ++i) cards_[i]->setRounding(casts ? casts->ofStep(i) : nullptr);
+void StepsPanel::showCasts(const CastPreview* casts, const QString& instead) {
+  for (int i = 0; i < cards_.size(); ++i) cards_[i]->setRounding(casts ? casts->ofStep(i) : nullptr, instead);
 }
 
 void StepsPanel::showRecipe() {

@@ -20,8 +20,8 @@ class StepsPanel : public Card {
   QMenu* presetMenu() const { return presets_->menu(); }
   /// -1 if none is.
   int selected() const { return selected_; }
-  /// Null while it is not known.
-  void showCasts(const CastPreview* casts);
+  /// While they are not known, each cast step says `instead`.
+  void showCasts(const CastPreview* casts, const QString& instead);
 
  signals:
   void selectionChanged();
