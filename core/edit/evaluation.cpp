@@ -8,9 +8,9 @@ namespace {
 /// How many tensors the step's pattern matches, whatever is wrong with the rest of it; 0 without a usable pattern.
 int64_t countMatches(const Checkpoint& input, const Step& step, Progress& progress) {
   try {
-    const std::vector<Field>& fields = kindOf(step).fields;
-    const auto field = std::ranges::find_if(fields, [](const Field& candidate) { return isPattern(candidate.type); });
-    if (field == fields.end() || step.op == "graft") return 0;
+    const Field* field = patternFieldOf(kindOf(step));
+    // A graft's pattern is about another checkpoint.
+    if (!field || step.op == "graft") return 0;
     const Step matching{"keep", {{"match", fieldOf(step, field->name)}}};
     checkFields(matching);
     return std::ssize(Edit(input, matching, 0, progress).match("match"));

@@ -37,6 +37,15 @@ bool isNumber(std::string_view text) {
   return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
 }
 
+std::vector<std::string> runsOfDigits(std::string_view text) {
+  std::vector<std::string> runs;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (i == 0 || isNumber(text.substr(i, 1)) != isNumber(text.substr(i - 1, 1))) runs.emplace_back();
+    runs.back() += text[i];
+  }
+  return runs;
+}
+
 std::string numberWildcard(size_t position) {
   constexpr std::string_view kLetters = "nmk";
   return position < kLetters.size() ? fmt::format("{{{}}}", kLetters[position]) : fmt::format("{{n{}}}", position + 1);

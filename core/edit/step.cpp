@@ -114,6 +114,11 @@ const Field& optionalField() {
   return fieldsOfEveryStep().front();
 }
 
+const Field* patternFieldOf(const StepKind& kind) {
+  const auto found = std::ranges::find_if(kind.fields, isPattern, &Field::type);
+  return found == kind.fields.end() ? nullptr : &*found;
+}
+
 Step newStep(const StepKind& kind) {
   Step step{std::string(kind.op)};
   for (const Field& field : kind.fields) {

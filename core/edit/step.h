@@ -87,6 +87,8 @@ const Json& fieldOf(const Step& step, std::string_view name);
 std::vector<std::string> textsOf(const Json& field);
 /// The flag that lets any step match nothing.
 const Field& optionalField();
+/// The field that says which tensors a step acts on, or null.
+const Field* patternFieldOf(const StepKind& kind);
 /// What a form starts from: no fields, except a dtype, which has no blank choice.
 Step newStep(const StepKind& kind);
 /// The dtypes that a FieldType::DType takes, the usual ones first.

@@ -1,4 +1,5 @@
 #include <QClipboard>
+#include <QContextMenuEvent>
 #include <QMenu>
 #include <QTextDocumentFragment>
 
@@ -114,9 +115,14 @@ class FittingTest : public WindowTest {
 
   void aSelectionBecomesAStepForEveryLayer() {
     clickRow("previewTable", "state_dict.module.blocks.1.fc2.weight");
-    press(Qt::Key_E, Qt::AltModifier);
-    for (const Qt::Key key : {Qt::Key_M, Qt::Key_T, Qt::Key_Return}) {
-      if (QWidget* menu = QApplication::activePopupWidget()) QTest::keyClick(menu, key);
+    QWidget* rows = visible<QAbstractItemView>("previewTable")->viewport();
+    QContextMenuEvent request(QContextMenuEvent::Keyboard, {}, rows->mapToGlobal(QPoint()));
+    QApplication::sendEvent(rows, &request);
+    for (const char* name : {"makeStep", "make_transpose"}) {
+      auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
+      QVERIFY(menu);
+      menu->setActiveAction(menu->findChild<QAction*>(name));
+      if (QApplication::activePopupWidget() == menu) QTest::keyClick(menu, Qt::Key_Return);
     }
     settle();
     QCOMPARE(document().recipe(), (Recipe{{"transpose", {{"match", "state_dict.module.blocks.{n}.fc2.weight"}}}}));

@@ -58,27 +58,29 @@ void SelectionActions::addTo(QMenu* menu) const {
 
 void SelectionActions::fillStepMenu(QMenu* menu) const {
   menu->clear();
+  delete menu->findChild<QMenu*>();
+  const Selection& selection = workspace_.current()->selection();
+  const std::string inEveryLayer = withNumbersOpen(selection.name) + (selection.isGroup ? "*" : "");
+  menu->addAction(withoutMnemonics(displayText(inEveryLayer)))->setEnabled(false);
+  addStepsMatching(inEveryLayer, menu);
+  if (inEveryLayer == selection.pattern()) return;
+  menu->addSeparator();
+  addStepsMatching(selection.pattern(), menu->addMenu(tr("&Only %1").arg(withoutMnemonics(displayText(selection.pattern())))));
+}
+
+void SelectionActions::addStepsMatching(const std::string& pattern, QMenu* menu) const {
   Document* document = workspace_.current();
-  const Selection& selection = document->selection();
-  std::vector<std::string> patterns{withNumbersOpen(selection.name) + (selection.isGroup ? "*" : "")};
-  if (patterns.front() != selection.pattern()) patterns.push_back(selection.pattern());
-  for (const std::string& pattern : patterns) {
-    menu->addSeparator();
-    menu->addAction(withoutMnemonics(displayText(pattern)))->setEnabled(false);
-    for (const StepKind* kind : allStepKinds()) {
-      const auto field =
-          std::ranges::find_if(kind->fields, [](const Field& candidate) { return isPattern(candidate.type); });
-      if (field == kind->fields.end()) continue;
-      Step step = newStep(*kind);
-      step.fields[std::string(field->name)] = pattern;
-      if (kind->op == "rename") step.fields["to"] = pattern;
-      menu->addAction(displayText(kind->title), document,
-                      [this, document, step] {
-                        workspace_.setMode(Mode::Convert);
-                        document->addStep(step);
-                      })
-          ->setObjectName("make_" + displayText(kind->op));
-    }
+  for (const StepKind* kind : allStepKinds()) {
+    const Field* field = patternFieldOf(*kind);
+    if (!field) continue;
+    Step step = newStep(*kind);
+    step.fields[std::string(field->name)] = pattern;
+    if (kind->op == "rename") step.fields["to"] = pattern;
+    QAction* action = menu->addAction(displayText(kind->title), document, [this, document, step] {
+      workspace_.setMode(Mode::Convert);
+      document->addStep(step);
+    });
+    action->setObjectName("make_" + displayText(kind->op));
   }
 }
 

@@ -25,6 +25,7 @@ class SelectionActions : public QObject {
   QAction* add(const QString& text, const char* name, const QKeySequence& shortcut, const std::function<void()>& run);
   /// Each kind of step, for the selection in every layer and for the selection alone.
   void fillStepMenu(QMenu* menu) const;
+  void addStepsMatching(const std::string& pattern, QMenu* menu) const;
   void updateEnabled();
   void addMatchStep(const char* op);
   void chooseTie();

@@ -1,5 +1,7 @@
 #include "core/edit/suggest/name_likeness.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 
@@ -9,11 +11,13 @@
 namespace weighbridge {
 namespace {
 
-/// Spellings, and the words they stand for. A whole segment is looked up first, and else each of its words.
+/// Spellings, and the words they stand for. Within a segment, the longest run of words that is listed counts.
 /// "w1" and "w3" are not here: models disagree on which is the gate.
 constexpr auto kSynonyms = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {" input_layernorm ln_1 ln1 norm1 norm_1 layer_norm1 pre_attn_norm ", "norm_attn"},
-    {" post_attention_layernorm ln_2 ln2 norm2 norm_2 layer_norm2 ", "norm_mlp"},
+    {" input_layernorm input_layer_norm input_norm input_ln ", "input_norm_attn"},
+    {" post_attention post_attn after_attention after_attn ", "post_mlp"},
+    {" ln_1 ln1 norm1 norm_1 layer_norm1 ", "norm_attn"},
+    {" ln_2 ln2 norm2 norm_2 layer_norm2 ", "norm_mlp"},
     {" ln_f norm_f output_norm final_norm final_layer_norm final_layernorm ", "norm_final"},
     {" attn_output attn_out ", "attn_o"},
     {" wte embed_tokens tok_embeddings token_embd word_embeddings tok_emb ", "embed_token"},
@@ -21,7 +25,7 @@ constexpr auto kSynonyms = std::to_array<std::pair<std::string_view, std::string
     {" lm_head embed_out unembed classifier ", "head"},
     {" feed_forward feedforward ffn ff ", "mlp"},
     {" attention att ", "attn"},
-    {" layernorm ln rmsnorm ", "norm"},
+    {" layernorm layer_norm ln rmsnorm rms_norm bn ", "norm"},
     {" embedding embeddings emb embd ", "embed"},
     {" wq query ", "q"},
     {" wk key ", "k"},
@@ -49,9 +53,29 @@ std::optional<std::string_view> synonymOf(std::string_view spelling) {
 }
 
 std::vector<std::string> wordsIn(std::string text) {
-  std::ranges::replace_if(text, [](char c) { return c == '_' || c == '/' || c == '-'; }, '.');
+  std::ranges::replace_if(text, [](char c) { return c == '_' || c == '-'; }, '.');
   const std::vector<std::string_view> words = segmentsOf(text);
   return {words.begin(), words.end()};
+}
+
+void addMeanings(const std::vector<std::string>& words, std::vector<std::string>& meanings) {
+  constexpr int64_t kLongestPhrase = 3;
+  for (auto first = words.begin(); first != words.end();) {
+    auto end = first + std::min<int64_t>(kLongestPhrase, words.end() - first);
+    const auto phrase = [&] { return fmt::to_string(fmt::join(first, end, "_")); };
+    while (end - first > 1 && !synonymOf(phrase())) --end;
+    const std::string spelling = phrase();
+    std::ranges::move(wordsIn(std::string(synonymOf(spelling).value_or(spelling))), std::back_inserter(meanings));
+    first = end;
+  }
+}
+
+/// Each number with its position, which is what "stage2.norm1" has in common with "layer2.bn1".
+void addNumbers(std::string_view name, std::vector<std::string>& meanings) {
+  int position = 0;
+  for (const std::string& run : runsOfDigits(name)) {
+    if (isNumber(run)) meanings.push_back(fmt::format("{}={}", position++, run));
+  }
 }
 
 void sortAndThin(std::vector<std::string>& words) {
@@ -67,13 +91,10 @@ int64_t countShared(const std::vector<std::string>& a, const std::vector<std::st
 }  // namespace
 
 NameMeaning::NameMeaning(std::string_view name) {
-  const std::string lowered = lowercase(name);
-  for (const std::string_view segment : segmentsOf(lowered)) {
-    segments_.emplace_back(segment);
-    for (const std::string& word : wordsIn(std::string(synonymOf(segment).value_or(segment)))) {
-      std::ranges::move(wordsIn(std::string(synonymOf(word).value_or(word))), std::back_inserter(words_));
-    }
-  }
+  std::string lowered = lowercase(name);
+  std::ranges::replace(lowered, '/', '.');
+  for (const std::string_view segment : segmentsOf(lowered)) addMeanings(wordsIn(segments_.emplace_back(segment)), words_);
+  addNumbers(name, words_);
   sortAndThin(words_);
   sortAndThin(segments_);
   for (const auto& set : exclusiveWords()) {

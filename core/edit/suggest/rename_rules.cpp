@@ -12,20 +12,10 @@ namespace {
 
 using Rewrite = std::pair<std::string, std::string>;
 
-/// Runs of digits and runs of anything else, in turn.
-std::vector<std::string> runsOf(std::string_view text) {
-  std::vector<std::string> runs;
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (i == 0 || isNumber(text.substr(i, 1)) != isNumber(text.substr(i - 1, 1))) runs.emplace_back();
-    runs.back() += text[i];
-  }
-  return runs;
-}
-
 /// Puts a wildcard for each number that the new name takes over from the old one.
 Rewrite withSharedNumbersOpen(const Rewrite& rewrite) {
-  std::vector<std::string> from = runsOf(rewrite.first);
-  std::vector<std::string> to = runsOf(rewrite.second);
+  std::vector<std::string> from = runsOfDigits(rewrite.first);
+  std::vector<std::string> to = runsOfDigits(rewrite.second);
   size_t wildcards = 0;
   auto next = from.begin();
   for (std::string& run : to) {
