@@ -145,8 +145,10 @@ class PortingTest : public Test {
   }
 
   void theTwoNormsOfALayerAreNotMixedUp() {
-    for (const auto& [first, second] : {std::pair{"x/input_layernorm", "x/post_attention_layernorm"}, {"pre_attn_norm", "post_attn_norm"},
-                                        {"x_input_layernorm", "x_post_attention_layernorm"}, {"ln_1", "ln_2"}}) {
+    for (const auto& [first, second] : {std::pair{"x/input_layernorm", "x/post_attention_layernorm"},
+                                        {"pre_attn_norm", "post_attn_norm"},
+                                        {"x_input_layernorm", "x_post_attention_layernorm"},
+                                        {"ln_1", "ln_2"}}) {
       const Checkpoint foreign = renamed(llama(0), {{"*input_layernorm*", fmt::format("*{}*", first)},
                                                     {"*post_attention_layernorm*", fmt::format("*{}*", second)}});
       QVERIFY2(hasValuesOf(advised(foreign, llama(1000)), llama(0)), first);

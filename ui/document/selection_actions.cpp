@@ -65,7 +65,8 @@ void SelectionActions::fillStepMenu(QMenu* menu) const {
   addStepsMatching(inEveryLayer, menu);
   if (inEveryLayer == selection.pattern()) return;
   menu->addSeparator();
-  addStepsMatching(selection.pattern(), menu->addMenu(tr("&Only %1").arg(withoutMnemonics(displayText(selection.pattern())))));
+  addStepsMatching(selection.pattern(),
+                   menu->addMenu(tr("&Only %1").arg(withoutMnemonics(displayText(selection.pattern())))));
 }
 
 void SelectionActions::addStepsMatching(const std::string& pattern, QMenu* menu) const {

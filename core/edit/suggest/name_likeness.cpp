@@ -93,7 +93,8 @@ int64_t countShared(const std::vector<std::string>& a, const std::vector<std::st
 NameMeaning::NameMeaning(std::string_view name) {
   std::string lowered = lowercase(name);
   std::ranges::replace(lowered, '/', '.');
-  for (const std::string_view segment : segmentsOf(lowered)) addMeanings(wordsIn(segments_.emplace_back(segment)), words_);
+  for (const std::string_view segment : segmentsOf(lowered))
+    addMeanings(wordsIn(segments_.emplace_back(segment)), words_);
   addNumbers(name, words_);
   sortAndThin(words_);
   sortAndThin(segments_);
