@@ -107,13 +107,7 @@ void OutputFile::copy(int64_t offset, FileRange from, int64_t count, Progress& p
 }
 
 void OutputFile::copyPiece(int64_t offset, FileRange from, int64_t count) {
-  const auto source = from.file->descriptor();
-  while (count > 0) {
-    const ssize_t copied = ::copy_file_range(source->number(), &from.offset, descriptor_.number(), &offset, count, 0);
-    if (copied <= 0) break;
-    count -= copied;
-  }
-  // The kernel does not copy between file systems; reading and writing also tells which side a real error is on.
+  // Faster than copy_file_range, which would hold the output's lock while it waits for the source.
   const Scratch buffer(kWriteChunkBytes);
   for (int64_t done = 0; done < count; done += kWriteChunkBytes) {
     const int64_t length = std::min(kWriteChunkBytes, count - done);

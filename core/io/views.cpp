@@ -138,6 +138,11 @@ TensorPtr sliced(TensorPtr input, Box box) {
   return std::make_shared<SlicedView>(std::move(input), std::move(box));
 }
 
+const Tensor& inStoredOrder(const Tensor& tensor) {
+  const bool keepsAll = dynamic_cast<const PermutedView*>(&tensor) || dynamic_cast<const ReshapedView*>(&tensor);
+  return keepsAll ? inStoredOrder(*tensor.inputs().front()) : tensor;
+}
+
 Shape permute(const Shape& values, const std::vector<int>& axes) {
   Shape result(axes.size());
   std::ranges::transform(axes, result.begin(), [&](int axis) { return values[axis]; });

@@ -19,6 +19,9 @@ TensorPtr reshaped(TensorPtr input, Shape shape);
 /// `box` lies inside the input. Throws if it would cut through a block.
 TensorPtr sliced(TensorPtr input, Box box);
 
+/// The tensor under any reshaping and reordering: the same elements, in the order that reads fastest.
+const Tensor& inStoredOrder(const Tensor& tensor);
+
 Shape permute(const Shape& values, const std::vector<int>& axes);
 std::vector<int> inverseOf(const std::vector<int>& axes);
 

@@ -148,6 +148,11 @@ class ViewsTest : public Test {
     }
   }
 
+  void theStoredOrderLiesUnderRearrangementsButNotUnderSlices() {
+    const TensorPtr part = sliced(counting({4, 6}), {{0, 0}, {2, 6}});
+    QCOMPARE(&inStoredOrder(*reshaped(permuted(part, {1, 0}), {12})), part.get());
+  }
+
   void blocksAreNeverCut() {
     const TensorPtr blocks = storedTensor(DType::Q8_0, {2, 64}, bytesInMemory(anyBytes(4 * 34)), 0);
     VERIFY_REFUSED("Q8_0", permuted(blocks, {1, 0}));
