@@ -156,7 +156,8 @@ double Spectrum::energyOfLeading(size_t count) const {
   for (size_t i = 0; i < std::min(count, singularValues.size()); ++i) {
     energy += std::pow(singularValues[i] / frobeniusNorm, 2);
   }
-  return std::min(energy, 1.0);
+  // The norm itself is known to a millionth.
+  return energy > 1 - 2e-6 ? 1 : energy;
 }
 
 Spectrum spectrum(const TensorPtr& tensor, int count, Progress& progress) {

@@ -151,15 +151,22 @@ Findings checkEverything(const Checkpoint& checkpoint, Progress& progress) {
   Findings findings = checkStructure(checkpoint);
   const bool damageIsReported = countOf(findings, Severity::Error) > 0;
   std::vector<const Entry*> readable;
+  std::vector<std::string> undecoded;
   for (const int index : checkpoint.naturalOrder()) {
     const Entry& entry = checkpoint.entries()[index];
     if (entry.isAlias) continue;
     if (const std::string problem = entry.tensor->problem(); problem.empty()) {
       readable.push_back(&entry);
-      if (info(entry.tensor->dtype()).hasValues) progress.expect(entry.tensor->bytes());
+      info(entry.tensor->dtype()).hasValues ? progress.expect(entry.tensor->bytes()) : undecoded.push_back(entry.name);
     } else if (!damageIsReported) {
       findings.push_back({Severity::Warning, "unreadable", fmt::format("Not checked: {}.", problem), entry.name});
     }
+  }
+  if (!undecoded.empty()) {
+    findings.push_back({Severity::Note, "not_checked",
+                        fmt::format("The values of {} were not checked, since their type cannot be decoded: {}.",
+                                    counted(std::ssize(undecoded), "tensor"), listSome(undecoded)),
+                        undecoded.front()});
   }
   std::vector<Findings> byTensor(readable.size());
   parallelFor(std::ssize(readable), [&](int64_t i) { byTensor[i] = checkTensor(*readable[i], progress); });

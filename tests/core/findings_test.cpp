@@ -110,7 +110,7 @@ class FindingsTest : public Test {
       void verify(Progress& /*progress*/) const override { throw Error("bad sum"); }
     };
     const Findings found = check({{"w", std::make_shared<Corrupt>(DType::F4, Shape{2})}});
-    QCOMPARE(codesOf(found), Names{"checksum"});
+    QCOMPARE(codesOf(found), (Names{"checksum", "not_checked"}));
     QCOMPARE(found[0].severity, Severity::Error);
   }
 

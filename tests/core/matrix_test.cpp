@@ -92,6 +92,21 @@ class MatrixTest : public Test {
     QCOMPARE(found.fittingMagnitude(), 0x1p-126);
   }
 
+  void blocksAreCutAndTransposedAsValues() {
+    // Q8_0 is an F16 scale, here 0.5, and 32 signed bytes.
+    std::vector<int8_t> bytes;
+    for (int block = 0; block < 4; ++block) {
+      bytes.insert(bytes.end(), {0x00, 0x38});
+      for (int i = 0; i < 32; ++i) bytes.push_back(static_cast<int8_t>(32 * block + i));
+    }
+    const TensorPtr matrix = tensorOf(DType::Q8_0, bytes, Shape{2, 64});
+    Progress progress;
+    QCOMPARE(heatmap(*matrix, {{0, 30}, {2, 4}}, 1, 2, Reduction::LargestMagnitude, progress).pixels,
+             (Values{47.5, 48.5}));
+    QCOMPARE(picture(matrixOf(matrix, {1, 0, {0, 0}}), 1, 2).pixels, (Values{31.5, 63.5}));
+    QCOMPARE(locateLargest(*matrix, {{0, 3}, {2, 40}}, progress), (Shape{1, 42}));
+  }
+
   void nanAndThenInfinityWinThePixel() {
     for (int mode = 0; mode < 5; ++mode) {
       const Heatmap found =

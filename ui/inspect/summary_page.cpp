@@ -1,6 +1,7 @@
 #include "ui/inspect/summary_page.h"
 
 #include "core/base/text.h"
+#include "ui/plots/plot_saving.h"
 #include "ui/widgets/choices.h"
 #include "ui/widgets/text.h"
 
@@ -30,13 +31,16 @@ SummaryPage::SummaryPage(Document& document, const ValueScan& scan)
   subtitle_->setObjectName("summarySubtitle");
   figures_->setObjectName("summaryFigures");
   auto* sharesCard = new Card(tr("Where the bytes are"));
+  offerSaving(shares_);
   sharesCard->addControl(sharesBy_);
   sharesCard->body()->addWidget(shares_);
   QVBoxLayout* cards = makeColumn({figures_, sharesCard, mapCard_, findings_, details_, nullptr});
   cards->insertLayout(0, makeColumn({title_, subtitle_}, 0));
   setLayout(makeColumn({makeScrolling(cards)}));
 
-  connect(&scan, &ValueScan::advanced, this, &SummaryPage::refresh);
+  connect(&scan, &ValueScan::advanced, this, [this] {
+    if (isVisible()) refresh();
+  });
   connect(&scan, &ValueScan::findingsChanged, this, &SummaryPage::showFindings);
   connect(&scan, &ValueScan::findingsChanged, this, &SummaryPage::showSubtitle);
   connect(findings_, &FindingsCard::revealRequested, this, &SummaryPage::revealRequested);

@@ -22,6 +22,9 @@ class SummaryPage : public QWidget {
   /// The user wants to see this tensor, and this element of it if there is one.
   void revealRequested(const std::string& name, const std::optional<Shape>& index);
 
+ protected:
+  void showEvent(QShowEvent* /*event*/) override { refresh(); }
+
  private:
   Card* makeMapCard();
   void showTotals();

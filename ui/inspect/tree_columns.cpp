@@ -1,6 +1,7 @@
 #include "ui/inspect/tree_columns.h"
 
 #include <QSettings>
+#include <set>
 
 #include "ui/inspect/tensor_tree.h"
 
@@ -29,6 +30,23 @@ constexpr std::array<ColumnSetting, kTreeColumnCount - 1> kColumnSettings{{
 }};
 
 }  // namespace
+
+ColumnContents::ColumnContents(const Checkpoint& checkpoint) {
+  constexpr size_t kLongestShape = 22;
+  std::set<Shape> seen;
+  for (const Entry& entry : checkpoint.entries()) {
+    if (nameOf(entry.tensor->dtype()).size() > type.size()) type = nameOf(entry.tensor->dtype());
+    if (!seen.insert(entry.tensor->shape()).second) continue;
+    const std::string text = formatShape(entry.tensor->shape());
+    if (text.size() > shape.size()) shape = text.substr(0, kLongestShape);
+  }
+}
+
+void ColumnContents::fit(QHeaderView* header) const {
+  for (const auto& [column, text] : {std::pair(TreeColumn::Shape, shape), {TreeColumn::Type, type}}) {
+    header->resizeSection(static_cast<int>(column), header->fontMetrics().horizontalAdvance(text.c_str()) + 16);
+  }
+}
 
 QList<QAction*> setUpColumns(QHeaderView* header) {
   header->setStretchLastSection(false);

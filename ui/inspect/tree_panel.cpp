@@ -32,6 +32,11 @@ TreePanel::TreePanel(Document& document, ValueScan& scan, SelectionActions& acti
   setFocusProxy(view_);
 
   connect(&document, &Document::shownChanged, this, &TreePanel::rebuild);
+  connect(&document, &Document::shownChanged, this, [this] {
+    sizing_.start(
+        {}, [checkpoint = document_.shown()](Progress&) { return ColumnContents(checkpoint); },
+        [this](const ColumnContents& contents) { contents.fit(view_->header()); });
+  });
   connect(&document, &Document::selectionChanged, this, [this] {
     if (document_.selection() != Selection()) foldedScope_.reset();
     showSelection();

@@ -48,6 +48,7 @@ class TreePanel : public Card {
   bool isFiltered_ = false;
   bool isSyncing_ = false;
   bool recountIsDue_ = false;
+  Job sizing_;
   Job building_;
   Job counting_;
 };

@@ -157,9 +157,9 @@ void HeatmapView::setVisiblePart(const QRectF& part) {
 
 void HeatmapView::layOut() {
   const QFontMetrics metrics(smallFont(font()));
-  const QString widestLeft = isLinePlot() ? "−0.00888" : QString::number(std::llround(viewport_.matrix.height()));
+  const QString widestLeft = isLinePlot() ? "−0.000888" : QString::number(std::llround(viewport_.matrix.height()));
   const int left = metrics.horizontalAdvance(widestLeft) + 8 + (rowLabels_ && !isLinePlot() ? 7 * metrics.height() : 0);
-  const int right = isLinePlot() ? 14 : metrics.horizontalAdvance("−0.00888") + 22;
+  const int right = isLinePlot() ? 14 : metrics.horizontalAdvance("−0.000888") + 21;
   viewport_.area = QRectF(left, 2, std::max(20, width() - left - right), std::max(20, height() - metrics.height() - 6));
   readSoon();
 }

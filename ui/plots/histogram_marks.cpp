@@ -45,8 +45,11 @@ void HistogramMarks::draw(QPainter& painter) const {
   for (const auto& [caption, value] : quantiles_) {
     if (!plot_->xAxis->range().contains(value)) continue;
     const double x = std::round(plot_->xAxis->coordToPixel(value));
-    painter.setPen(QPen(colours().card, 1, Qt::DashLine));
-    painter.drawLine(QLineF(x, area.top(), x, area.bottom()));
+    // In two colours, to show both on the bars and beside them.
+    for (const QPen& pen : {QPen(colours().card, 1), QPen(colours().muted, 1, Qt::DotLine)}) {
+      painter.setPen(pen);
+      painter.drawLine(QLineF(x, area.top(), x, area.bottom()));
+    }
     QRectF label = painter.fontMetrics().boundingRect(caption).adjusted(-3, 0, 3, 0);
     // Clear of the baseline, where it could hide a lone outlier.
     label.moveCenter({x, area.center().y() + area.height() / 8});

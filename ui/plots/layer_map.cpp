@@ -104,7 +104,7 @@ void LayerMap::setCurrent(int name) {
 
 QRectF LayerMap::gridArea() const {
   const int left = std::min(labelWidth_, width() / 3);
-  const int legend = QFontMetrics(smallFont(font())).horizontalAdvance("888 MiB") + 26;
+  const int legend = QFontMetrics(smallFont(font())).horizontalAdvance("0.000888") + 24;
   return QRectF(left, 2, width() - left - legend, static_cast<int>(grid_->rows.size()) * rowHeight_);
 }
 

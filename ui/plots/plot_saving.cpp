@@ -11,22 +11,25 @@ namespace {
 
 constexpr const char* kSavableProperty = "savablePlot";
 
-void drawPlotOn(QWidget* plot, QPaintDevice* device, bool isVector) {
-  QCPPainter painter(device);
-  painter.fillRect(plot->rect(), colours().card);
-  if (auto* chart = qobject_cast<QCustomPlot*>(plot)) {
-    painter.setMode(QCPPainter::pmVectorized, isVector);
-    chart->toPainter(&painter);
-  } else {
-    plot->render(&painter, {}, {}, QWidget::DrawChildren);
-  }
+QImage imageOfPlot(QWidget* plot, int scale = 2) {
+  QImage image(plot->size() * scale, QImage::Format_RGB32);
+  image.setDevicePixelRatio(scale);
+  image.fill(colours().card);
+  QCPPainter painter(&image);
+  auto* chart = qobject_cast<QCustomPlot*>(plot);
+  chart ? chart->toPainter(&painter) : plot->render(&painter, {}, {}, QWidget::DrawChildren);
+  return image;
 }
 
-QImage imageOfPlot(QWidget* plot) {
-  QImage image(plot->size() * 2, QImage::Format_RGB32);
-  image.setDevicePixelRatio(2);
-  drawPlotOn(plot, &image, false);
-  return image;
+void drawPlotOnPage(QWidget* plot, QPdfWriter& page) {
+  QCPPainter painter(&page);
+  if (auto* chart = qobject_cast<QCustomPlot*>(plot)) {
+    painter.setMode(QCPPainter::pmVectorized);
+    return chart->toPainter(&painter);
+  }
+  // Viewers blur a small image, and Qt would otherwise store it as JPEG.
+  painter.setRenderHint(QPainter::LosslessImageRendering);
+  painter.drawImage(plot->rect(), imageOfPlot(plot, 3));
 }
 
 QByteArray pdfOfPlot(QWidget* plot) {
@@ -36,7 +39,7 @@ QByteArray pdfOfPlot(QWidget* plot) {
   writer.setResolution(plot->logicalDpiX());
   writer.setPageSize(QPageSize(QSizeF(plot->size()) / plot->logicalDpiX(), QPageSize::Inch, {}, QPageSize::ExactMatch));
   writer.setPageMargins({});
-  drawPlotOn(plot, &writer, true);
+  drawPlotOnPage(plot, writer);
   return buffer.data();
 }
 
