@@ -49,7 +49,11 @@ void printNestedLists(const Tensor& values, Shape shape, Progress& progress) {
   print(std::string(shape.size(), '['));
   const auto add = [&](std::string text) {
     size_t closed = 0;
-    for (size_t axis = shape.size(); axis-- > 0 && ++index[axis] == shape[axis]; ++closed) index[axis] = 0;
+    for (; closed < shape.size(); ++closed) {
+      const size_t axis = shape.size() - 1 - closed;
+      if (++index[axis] < shape[axis]) break;
+      index[axis] = 0;
+    }
     text.append(closed, ']');
     if (closed < shape.size()) text.append(",").append(closed, '[');
     print(text);
