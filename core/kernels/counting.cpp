@@ -59,9 +59,20 @@ void countCutCodes(DType dtype, const std::byte* data, int64_t count, uint32_t* 
   (dtype == DType::F32 ? CutCodes<float>::count : CutCodes<double>::count)(data, count, table);
 }
 
-/// Writes the bin of each value that arithmetic places beyond doubt, and returns how many those are. The values that
-/// lie within rounding of an edge replace the start of `values`, and are counted in `doubtful`.
-int64_t estimateBins(double* values, int64_t count, std::span<const double> edges, int32_t* bins, int64_t& doubtful) {
+/// `value` lies between the first edge and the last.
+int64_t binByEdges(double value, std::span<const double> edges) {
+  const int64_t last = std::ssize(edges) - 2;
+  const double share = (value / 2 - edges.front() / 2) / (edges.back() / 2 - edges.front() / 2);
+  int64_t bin = share < 1 ? static_cast<int64_t>(share * static_cast<double>(last + 1)) : last;
+  while (value < edges[bin]) --bin;
+  while (bin < last && value >= edges[bin + 1]) ++bin;
+  return bin;
+}
+
+/// Arithmetic places the values that are not within rounding of an edge. Their bins are written out, and counted by
+/// the caller. The others are looked up and added to `table` here, and get bin 0 there; returns how many they are.
+int64_t estimateBins(const double* values, int64_t count, std::span<const double> edges, int32_t* bins,
+                     uint32_t* table) {
   const Doubles doubles;
   const hn::Rebind<int32_t, Doubles> integers;
   const auto low = hn::Set(doubles, edges.front());
@@ -70,7 +81,6 @@ int64_t estimateBins(double* values, int64_t count, std::span<const double> edge
   const double rounding = std::max(-edges.front(), edges.back()) * scale * 0x1p-44;
   const auto reach = hn::Set(doubles, std::isnormal(scale) ? 0.5 - rounding : 0);
   int64_t placed = 0;
-  int64_t left = 0;
   for (int64_t i = 0; i < count; i += hn::Lanes(doubles)) {
     const auto x = hn::LoadU(doubles, values + i);
     const auto inside = hn::And(hn::Ge(x, low), hn::Le(x, high));
@@ -78,19 +88,13 @@ int64_t estimateBins(double* values, int64_t count, std::span<const double> edge
     const auto bin = hn::Floor(position);
     const auto clear = hn::Lt(hn::Abs(hn::Sub(hn::Sub(position, bin), hn::Set(doubles, 0.5))), reach);
     const auto sure = hn::And(inside, clear);
-    if (hn::AllTrue(doubles, sure)) {
-      hn::StoreU(hn::DemoteTo(integers, bin), integers, bins + placed);
-      placed += hn::Lanes(doubles);
-      continue;
-    }
-    hn::StoreU(hn::DemoteTo(integers, hn::Compress(bin, sure)), integers, bins + placed);
+    hn::StoreU(hn::DemoteTo(integers, hn::IfThenElseZero(sure, bin)), integers, bins + i);
     placed += hn::CountTrue(doubles, sure);
-    const auto unsure = hn::AndNot(clear, inside);
-    hn::StoreU(hn::Compress(x, unsure), doubles, values + left);
-    left += hn::CountTrue(doubles, unsure);
+    uint64_t doubtful = 0;
+    hn::StoreMaskBits(doubles, hn::AndNot(clear, inside), reinterpret_cast<uint8_t*>(&doubtful));
+    for (; doubtful != 0; doubtful &= doubtful - 1) ++table[binByEdges(values[i + std::countr_zero(doubtful)], edges)];
   }
-  doubtful = left;
-  return placed;
+  return count - placed;
 }
 
 void addWidened(const uint32_t* table, int64_t* totals, size_t count) {
@@ -190,16 +194,6 @@ void forEachDecodedSpan(DType dtype, const std::byte* data, int64_t count, const
   }
 }
 
-/// `value` lies between the first edge and the last.
-int64_t binByEdges(double value, std::span<const double> edges) {
-  const int64_t last = std::ssize(edges) - 2;
-  const double share = (value / 2 - edges.front() / 2) / (edges.back() / 2 - edges.front() / 2);
-  int64_t bin = share < 1 ? static_cast<int64_t>(share * static_cast<double>(last + 1)) : last;
-  while (value < edges[bin]) --bin;
-  while (bin < last && value >= edges[bin + 1]) ++bin;
-  return bin;
-}
-
 }  // namespace
 
 bool codesAreExact(DType dtype) {
@@ -235,10 +229,9 @@ void countBins(DType dtype, const std::byte* data, int64_t count, std::span<cons
   forEachDecodedSpan<double>(dtype, data, count, [&](double* values, int64_t length) {
     const int64_t padded = roundUpToVectorStep(length);
     std::fill(values + length, values + padded, std::numeric_limits<double>::quiet_NaN());
-    int64_t doubtful = 0;
-    const int64_t placed = HWY_DYNAMIC_DISPATCH(estimateBins)(values, padded, edges, bins.data(), doubtful);
-    countWords<int32_t>(bins.data(), placed, table);
-    for (const double value : std::span(values, doubtful)) ++table[binByEdges(value, edges)];
+    const int64_t unplaced = HWY_DYNAMIC_DISPATCH(estimateBins)(values, padded, edges, bins.data(), table);
+    countWords<int32_t>(bins.data(), padded, table);
+    table[0] -= unplaced;
   });
 }
 
