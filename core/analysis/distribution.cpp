@@ -7,6 +7,7 @@
 #include "core/base/scratch.h"
 #include "core/io/chunks.h"
 #include "core/io/values.h"
+#include "core/io/views.h"
 #include "core/kernels/counting.h"
 
 namespace weighbridge {
@@ -62,7 +63,8 @@ void addMomentsOf(const std::vector<ValueCount>& values, Moments& moments) {
 Distribution distributionByCounting(const Tensor& tensor, Progress& progress) {
   const DType dtype = tensor.dtype();
   const bool isExact = codesAreExact(dtype);
-  const ChunkPlan plan(tensor);
+  const Tensor& stored = inStoredOrder(tensor);
+  const ChunkPlan plan(stored);
   std::vector<int64_t> counts(codeValues(dtype).size());
   std::vector<Moments> batchMoments(plan.batchCount());
   std::mutex countsMutex;
@@ -71,7 +73,7 @@ Distribution distributionByCounting(const Tensor& tensor, Progress& progress) {
     std::fill_n(table.data<uint32_t>(), counts.size(), 0);
     plan.visitBatch(batch, progress, [&](const Box& box) {
       const Scratch buffer(bytesOf(dtype, box.count()));
-      tensor.read(box, buffer.data());
+      stored.read(box, buffer.data());
       countCodes(dtype, buffer.data(), box.count(), table.data<uint32_t>());
       if (!isExact) batchMoments[batch].merge(measureMoments(dtype, buffer.data(), box.count()));
     });
@@ -137,13 +139,14 @@ Histogram histogram(const Tensor& tensor, const Distribution& known, double low,
     return result;
   }
   progress.expect(tensor.bytes());
-  const ChunkPlan plan(tensor);
+  const Tensor& stored = inStoredOrder(tensor);
+  const ChunkPlan plan(stored);
   std::mutex countsMutex;
   parallelFor(plan.batchCount(), [&](int64_t batch) {
     std::vector<uint32_t> table(bins);
     plan.visitBatch(batch, progress, [&](const Box& box) {
       const Scratch buffer(bytesOf(tensor.dtype(), box.count()));
-      tensor.read(box, buffer.data());
+      stored.read(box, buffer.data());
       countBins(tensor.dtype(), buffer.data(), box.count(), result.edges, table.data());
     });
     const std::scoped_lock lock(countsMutex);

@@ -2,6 +2,7 @@
 
 #include "core/base/scratch.h"
 #include "core/io/chunks.h"
+#include "core/io/views.h"
 
 namespace weighbridge {
 
@@ -11,9 +12,10 @@ Moments statistics(const Tensor& tensor, Progress& progress) {
     return *known;
   }
   if (const std::string why = whyNoValues(tensor); !why.empty()) throw Error("{}", why);
-  const auto moments = reduceChunks<Moments>(ChunkPlan(tensor), progress, [&](const Box& box) {
+  const Tensor& stored = inStoredOrder(tensor);
+  const auto moments = reduceChunks<Moments>(ChunkPlan(stored), progress, [&](const Box& box) {
     const Scratch buffer(bytesOf(tensor.dtype(), box.count()));
-    tensor.read(box, buffer.data());
+    stored.read(box, buffer.data());
     return measureMoments(tensor.dtype(), buffer.data(), box.count());
   });
   tensor.memo().store(moments);
