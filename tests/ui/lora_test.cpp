@@ -74,6 +74,18 @@ class LoraTest : public WindowTest {
     QCOMPARE(document().selection().name, "q.weight");
   }
 
+  void tellsSeveralAdaptersApart() {
+    window->resize(1440, 900);
+    writeFiles(R"("lora_alpha": 1)");
+    writeAdapter(loraPair("q"), R"("lora_alpha": 3)", "second");
+    mergeFromTheAdaptersPage();
+    open("second");
+    press(Qt::Key_1, Qt::ControlModifier);
+    chooseFromMenu("mergeInto", "mergeIntoTab");
+    QCOMPARE(columnOf("loraAudit", 3).back(), "second: alpha 3 (adapter_config.json) / rank 1");
+    QCOMPARE(valuesOf(document().result(), "q.weight"), (Values{13, 25, 17, 33}));
+  }
+
   void asksForAlphaWithoutAConfig() {
     writeFiles("");
     mergeFromTheAdaptersPage();

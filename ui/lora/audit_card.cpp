@@ -45,8 +45,8 @@ std::vector<ModuleTable::Column> AuditCard::columns() const {
     if (!record(i).kind.empty()) cell.marks.append({"  " + displayText(record(i).kind), Tone::Muted});
     return cell;
   };
-  const auto scaleFrom = [record](int i) {
-    const QString from = displayText(record(i).scale.from);
+  const auto scaleFrom = [this, record](int i) {
+    const QString from = displayText((hasSeveralAdapters_ ? record(i).adapter + ": " : "") + record(i).scale.from);
     return Cell::text(from, Tone::Muted, from);
   };
   const auto size = [this](int i) {
@@ -120,7 +120,9 @@ void AuditCard::showAudit(lora::Audit audit, Coverage coverage) {
   audit_ = std::move(audit);
   coverage_ = coverage;
   largestUpdate_ = 0;
+  hasSeveralAdapters_ = false;
   for (const lora::AuditRow& row : audit_) {
+    hasSeveralAdapters_ |= row.record->adapter != audit_.front().record->adapter;
     if (std::isfinite(row.relativeSize())) largestUpdate_ = std::max(largestUpdate_, row.relativeSize());
   }
   std::vector<int> all(audit_.size());

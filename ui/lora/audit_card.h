@@ -30,6 +30,7 @@ class AuditCard : public Card {
   lora::Audit audit_;
   lora::Coverage coverage_ = lora::Coverage::SomeRows;
   double largestUpdate_ = 0;
+  bool hasSeveralAdapters_ = false;
   Banner* advice_;
   ModuleTable* table_;
   QPushButton* showModules_;

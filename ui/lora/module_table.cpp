@@ -47,11 +47,8 @@ ModuleTable::ModuleTable(Model* model, const char* name) : TableView(model, name
     setColumnWidth(i++, column.width * fontMetrics().horizontalAdvance('0') + 12);
   }
   header->setSortIndicator(-1, Qt::AscendingOrder);
-  connect(header, &QHeaderView::sortIndicatorChanged, this, [this, header] {
-    // Not before, since the room kept for an arrow moves titles away from their numbers.
-    header->setSortIndicatorShown(true);
-    setModules(model_->modules);
-  });
+  header->setSortIndicatorShown(true);
+  connect(header, &QHeaderView::sortIndicatorChanged, this, [this] { setModules(model_->modules); });
   connect(selectionModel(), &QItemSelectionModel::currentRowChanged, this, &ModuleTable::currentModuleChanged);
   connect(this, &QTableView::activated, this, [this] { emit moduleActivated(currentModule()); });
 }
