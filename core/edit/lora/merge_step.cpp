@@ -98,16 +98,15 @@ std::string summariseMergeLora(const Step& step) {
 }  // namespace
 
 const StepKind& mergeLoraStep() {
-  static const StepKind kKind{
-      "merge_lora",
-      "Merge LoRA",
-      "Adds a LoRA or DoRA adapter in float32, and rounds once, to the type finally written.",
-      {{"adapter", "Adapter", FieldType::Location, "Its folder or file"},
-       {"strength", "Strength", FieldType::Number, "1", false, 1},
-       {"alpha", "Alpha", FieldType::Number, "The adapter's own", false},
-       {"skip", "Leave out", FieldType::Patterns, "lora_te*", false}},
-      applyMergeLora,
-      summariseMergeLora};
+  static const StepKind kKind{"merge_lora",
+                              "Merge LoRA",
+                              "Adds a LoRA or DoRA adapter in float32, and rounds once, to the type finally written.",
+                              {{"adapter", "Adapter", FieldType::Location, "Its folder or file"},
+                               {"strength", "Strength", FieldType::Number, "1", false, 1},
+                               {"alpha", "Alpha", FieldType::Number, "The adapter's own", false},
+                               {"skip", "Leave out", FieldType::Patterns, "lora_te*", false}},
+                              applyMergeLora,
+                              summariseMergeLora};
   return kKind;
 }
 
