@@ -42,6 +42,7 @@ CompareView::CompareView(Workspace& workspace, QWidget* invitation)
   panes->setChildrenCollapsible(false);
   panes->addWidget(overview_);
   panes->addWidget(page_);
+  panes->setStretchFactor(1, 1);
   auto* right = new QWidget;
   QVBoxLayout* column = makeColumn({makeToolRow(), makeStoryCard(), failure_});
   column->addWidget(panes, 1);

@@ -81,7 +81,7 @@ void OverviewCard::showSettings() {
     rows.append({Cell::text(displayText(change.source), Tone::Muted), Cell::text(displayText(change.key)),
                  valueCell(change.a), valueCell(change.b)});
   }
-  tabs_->button(kSettingsTab)->setText(tr("Metadata and config %1").arg(rows.size()));
+  tabs_->button(kSettingsTab)->setText(tr("Metadata and config (%1)").arg(rows.size()));
   settings_->setRows(std::move(rows));
 }
 

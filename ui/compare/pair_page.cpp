@@ -125,8 +125,8 @@ QWidget* PairPage::makeValues() {
 }
 
 void PairPage::showNothing() {
-  title()->clear();
-  hint()->setText(tr("Select a tensor to see it on both sides."));
+  title()->setText(tr("Select a tensor to see it on both sides."));
+  hint()->clear();
   showTensors({});
 }
 

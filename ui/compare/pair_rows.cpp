@@ -1,5 +1,7 @@
 #include "ui/compare/pair_rows.h"
 
+#include <QRegularExpression>
+
 #include "core/base/text.h"
 #include "ui/document/name_filter.h"
 #include "ui/widgets/text.h"
@@ -13,6 +15,12 @@ Tone toneOfPair(const ComparedPair& pair) {
   if (pair.explanation || !pair.remark.empty()) return Tone::Accent;
   if (pair.status == Status::Changed) return Tone::Normal;
   return isUnchanged(pair.status) ? Tone::Muted : Tone::Warning;
+}
+
+/// What tells one repeat of a kind from the others: "3" for a layer, "3 · 17" for an expert in it.
+QString numbersIn(std::string_view name) {
+  static const QRegularExpression kNumberedPart("[0-9]$");
+  return displayText(name).split('.').filter(kNumberedPart).join(" · ");
 }
 
 }  // namespace
@@ -107,7 +115,11 @@ Cell PairRows::cellOfRow(int row, int column) const {
 
 Cell PairRows::cellOfNode(int node, int column) const {
   const TreeNode& at = tree_->nodes()[node];
-  if (column == Name) return Cell::text(displayText(tree_->labelOf(at)), Tone::Normal, displayText(at.path));
+  if (column == Name) {
+    const bool isRepeat = at.parent >= 0 && tree_->nodes()[at.parent].isKind;
+    return Cell::text(isRepeat ? numbersIn(at.path) : displayText(tree_->labelOf(at)), Tone::Normal,
+                      displayText(at.path));
+  }
   if (at.entry >= 0) return cellOfRow(at.entry, column);
   const Rollup& group = rollups_.at(at.path);
   if (column != WhatHappened) return measureCell(group.difference, column);
