@@ -96,6 +96,15 @@ class CastTest : public Test {
     VERIFY_REFUSED("Cast it first", edited(source, R"({"op": "transpose", "match": "a.weight"})"));
   }
 
+  void tiedNamesThatShareAScaleAreCastTogether() {
+    const TensorPtr shared = twosInFp8({1, 1});
+    const Checkpoint source =
+        checkpointOf({{"embed.weight", shared}, {"embed.weight_scale", floats({3})}, {"head.weight", shared}});
+    const Checkpoint cast = edited(source, R"({"op": "cast", "dtype": "F32", "match": "embed.*"})");
+    QCOMPARE(valuesOf(cast, "head.weight"), Values{6});
+    QVERIFY(cast.find("head.weight")->isAlias);
+  }
+
   void packedWeightsAreLeftAloneWithAWarning() {
     const Checkpoint source = checkpointOf(
         {{"a.qweight", tensorOf<int32_t>(DType::I32, {1})}, {"a.scales", floats({1})}, {"a.bias", floats({1})}});

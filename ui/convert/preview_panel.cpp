@@ -66,7 +66,7 @@ void PreviewPanel::rebuild() {
 void PreviewPanel::showPreview(std::shared_ptr<const Preview> preview) {
   const int scrolledTo = table_->verticalScrollBar()->value();
   model_->setPreview(preview);
-  table_->setColumnWidths({0, 0, 25, 14, 15});
+  table_->setColumnWidths({0, 0, 25, 16, 15});
   table_->setColumnHidden(PreviewModel::Rounding, !CastPreview::isNeededFor(preview->evaluation));
   table_->setColumnHidden(PreviewModel::Against, !preview->fit);
   const bool isClear = preview->options.problemsOnly && preview->options.filter.empty();

@@ -8,24 +8,6 @@
 #include "ui/widgets/text.h"
 
 namespace weighbridge::ui {
-namespace {
-
-QToolButton* makeCardTool(const char* icon, const QString& title, const char* name,
-                          const std::function<void()>& clicked) {
-  auto* button = new QToolButton;
-  button->setObjectName(name);
-  button->setProperty("bare", true);
-  button->setIcon(QIcon(QString(":/icons/%1.svg").arg(icon)));
-  button->setIconSize({14, 14});
-  button->setToolTip(title);
-  button->setAccessibleName(title);
-  button->setFocusPolicy(Qt::NoFocus);
-  // Queued, since what it does may delete the button.
-  QObject::connect(button, &QToolButton::clicked, button, clicked, Qt::QueuedConnection);
-  return button;
-}
-
-}  // namespace
 
 StepCard::StepCard(const StepKind& kind, int position, const Workspace& workspace)
     : kind_(kind),
@@ -48,9 +30,9 @@ StepCard::StepCard(const StepKind& kind, int position, const Workspace& workspac
   rounding_->setObjectName("stepRounding");
   rounding_->hide();
   tools_->setLayout(
-      makeRow({makeCardTool("up", tr("Move up (Ctrl+Up)"), "moveUp", [this] { emit moveRequested(-1); }),
-               makeCardTool("down", tr("Move down (Ctrl+Down)"), "moveDown", [this] { emit moveRequested(1); }),
-               makeCardTool("close", tr("Remove (Delete)"), "removeStep", [this] { emit removeRequested(); })},
+      makeRow({makeIconButton("up", tr("Move up (Ctrl+Up)"), "moveUp", [this] { emit moveRequested(-1); }),
+               makeIconButton("down", tr("Move down (Ctrl+Down)"), "moveDown", [this] { emit moveRequested(1); }),
+               makeIconButton("close", tr("Remove (Delete)"), "removeStep", [this] { emit removeRequested(); })},
               0));
   card_->setAccessibleName(title);
   card_->setToolTip(plainTooltip(displayText(kind.help)));

@@ -38,9 +38,7 @@ TieDialog::TieDialog(Checkpoint checkpoint, const std::string& alias, QWidget* p
 }
 
 void TieDialog::keyPressEvent(QKeyEvent* event) {
-  const bool movesSelection = event->key() == Qt::Key_Up || event->key() == Qt::Key_Down;
-  if (!movesSelection) return QDialog::keyPressEvent(event);
-  table_->selectRow(table_->currentIndex().row() + (event->key() == Qt::Key_Up ? -1 : 1));
+  if (!table_->followArrowKey(*event)) QDialog::keyPressEvent(event);
 }
 
 void TieDialog::refill() {

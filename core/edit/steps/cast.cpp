@@ -1,3 +1,5 @@
+#include <unordered_set>
+
 #include "core/base/text.h"
 #include "core/edit/config_upkeep.h"
 #include "core/edit/edit.h"
@@ -92,9 +94,22 @@ class CastPlan {
   std::vector<std::string> packed_;
 };
 
+/// Tied names that share one scale are cast together, since the first of them to be cast consumes it.
+std::vector<int> withSharersOfAScale(Edit& edit, std::vector<int> entries) {
+  std::unordered_set<const QuantizedWeight*> weights;
+  for (const int index : entries) weights.insert(edit.quantization().weightAt(index));
+  weights.erase(nullptr);
+  const int64_t matched = std::ssize(entries);
+  for (int i = 0; i < std::ssize(edit.input.entries()); ++i) {
+    const bool isMatched = std::binary_search(entries.begin(), entries.begin() + matched, i);
+    if (!isMatched && weights.contains(edit.quantization().weightAt(i))) entries.push_back(i);
+  }
+  return entries;
+}
+
 void applyCast(Edit& edit) {
   CastPlan plan(edit);
-  for (const int index : edit.match("match")) plan.add(index);
+  for (const int index : withSharersOfAScale(edit, edit.match("match"))) plan.add(index);
   if (edit.text("overflow") == "skip") plan.skipWhatOverflows();
   plan.carryOut();
 }

@@ -143,6 +143,8 @@ class Adviser {
     const bool anyTransposed = std::ranges::any_of(matching.matches, &Match::transposed);
     const bool layoutIsKnown = !anyTransposed && std::ranges::any_of(matching.matches, isOblong);
     const bool valuesAreAlike = std::ranges::any_of(matching.matches, &Match::byValues);
+    // Their rows are put in order by a later suggestion.
+    const bool hasGgufNames = hasGgufLayout(reference_);
     std::vector<std::string> squares;
     std::vector<std::string> unlike;
     for (const Match& match : matching.matches) {
@@ -152,7 +154,7 @@ class Adviser {
       const bool isOnlyWrapped = !anyTransposed && (endsInParts(name, wanted.name) || endsInParts(wanted.name, name));
       if (isSquare(*wanted.tensor) && !layoutIsKnown && !isOnlyWrapped) {
         squares.push_back(wanted.name);
-      } else if (valuesAreAlike) {
+      } else if (valuesAreAlike && !hasGgufNames) {
         unlike.push_back(wanted.name);
       }
     }
@@ -233,8 +235,9 @@ class Adviser {
     const std::vector<std::string> missing = fit.namesOf(FitStatus::Missing);
     const std::vector<std::string> extra = fit.namesOf(FitStatus::Unexpected);
     if (!missing.empty() && !isUndecided_) {
-      doubt("missing", fmt::format("No tensor was found for {} of the reference: {}.",
-                                   counted(std::ssize(missing), "name"), listSome(missing)));
+      doubt("missing",
+            fmt::format("No tensor was found for {} of the reference: {}.", counted(std::ssize(missing), "name"),
+                        listSome(patternsFor(reference_, fit.missing))));
     }
     if (const std::vector<std::string> wrong = fit.namesOf(FitStatus::Mismatched); !wrong.empty()) {
       doubt("mismatched", fmt::format("No step gives {} the right shape: {}.", counted(std::ssize(wrong), "tensor"),
