@@ -22,5 +22,3 @@ target_precompile_headers(weighbridge-core PRIVATE
 file(GLOB kernels CONFIGURE_DEPENDS kernels/*.cpp)
 set_source_files_properties(${kernels} PROPERTIES
   COMPILE_OPTIONS -O3 COMPILE_DEFINITIONS HWY_DISABLED_TARGETS=HWY_SSSE3 SKIP_PRECOMPILE_HEADERS ON)
-
-install(TARGETS weighbridge-core)

@@ -4,6 +4,7 @@
 #include "core/formats/folder_choice.h"
 #include "core/formats/folder_listing.h"
 #include "core/formats/gguf/gguf_split.h"
+#include "core/formats/hub_cache.h"
 #include "core/formats/model_folder.h"
 #include "core/formats/pipeline.h"
 #include "core/formats/shards.h"
@@ -73,7 +74,8 @@ void labelMlxWeights(Draft& draft) {
 
 }  // namespace
 
-Checkpoint openCheckpoint(const Path& path) {
+Checkpoint openCheckpoint(const Path& pathOrName) {
+  const Path path = resolveModelName(pathOrName);
   Draft draft = readAnything(path);
   checkGgufSplit(draft);
   labelMlxWeights(draft);
