@@ -2,9 +2,11 @@
 
 #include <map>
 
+#include "core/base/scratch.h"
 #include "core/base/text.h"
 #include "core/io/byte_views.h"
 #include "core/io/output_file.h"
+#include "core/io/parallel.h"
 
 namespace weighbridge {
 
@@ -67,6 +69,43 @@ BytesPtr writeVerified(const Entry& entry, OutputFile& file, int64_t offset, Pro
     file.write(offset, entry.tensor, progress);
   });
   return windowOf(BytesPtr(BytesPtr(), &file), offset, entry.tensor->bytes());
+}
+
+void writeEndToEnd(std::span<const Entry* const> entries, OutputFile& file, int64_t offset, Progress& progress) {
+  constexpr int64_t kGroupBytes = 1 << 20;
+  struct Group {
+    std::span<const Entry* const> entries;
+    int64_t offset;
+    int64_t bytes;
+  };
+  std::vector<Group> groups;
+  for (const Entry* const& entry : entries) {
+    const int64_t bytes = entry->tensor->bytes();
+    if (groups.empty() || groups.back().bytes + bytes > kGroupBytes) groups.push_back({{&entry, 1}, offset, 0});
+    groups.back().entries = {groups.back().entries.data(), &entry + 1};
+    groups.back().bytes += bytes;
+    offset += bytes;
+  }
+  parallelFor(std::ssize(groups), [&](int64_t i) {
+    const Group& group = groups[i];
+    if (group.bytes > kGroupBytes) {
+      writeVerified(*group.entries.front(), file, group.offset, progress);
+      return;
+    }
+    const Scratch buffer(group.bytes);
+    std::byte* out = buffer.data();
+    for (const Entry* entry : group.entries) {
+      const Tensor& tensor = *entry->tensor;
+      aboutTensor(entry->name, [&] {
+        tensor.verify(progress);
+        if (tensor.count() > 0) tensor.readRange(0, tensor.count(), out);
+      });
+      out += tensor.bytes();
+    }
+    file.write(group.offset, buffer.data(), group.bytes);
+    file.startFlush(group.offset, group.bytes);
+    progress.advance(group.bytes);
+  });
 }
 
 void aboutTensor(std::string_view name, const std::function<void()>& work) {

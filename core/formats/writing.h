@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <string_view>
 
 #include "core/io/bytes.h"
@@ -28,6 +29,9 @@ std::vector<const Entry*> storedEntries(const Checkpoint& checkpoint);
 /// Checks the source's checksums and then writes the tensor, while it is still in the system's cache.
 /// Returns what was written, which can be read back for as long as `file` lives.
 BytesPtr writeVerified(const Entry& entry, OutputFile& file, int64_t offset, Progress& progress);
+
+/// The same for tensors that lie end to end from `offset` on. Small ones share a write.
+void writeEndToEnd(std::span<const Entry* const> entries, OutputFile& file, int64_t offset, Progress& progress);
 
 /// Runs `work`, and puts the tensor's name in front of an Error from it.
 void aboutTensor(std::string_view name, const std::function<void()>& work);

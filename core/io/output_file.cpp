@@ -20,6 +20,15 @@ int createNamelessFile(const std::filesystem::path& folder) {
   return number;
 }
 
+/// A write of a few pages costs several times as much per byte as a long one. So tiles that end inside a row are
+/// joined along it, as far as the memory goes that the missing workers would have had.
+ChunkPlan planForWriting(const Tensor& tensor) {
+  Shape tile = tensor.tile();
+  if (tile.empty() || info(tensor.dtype()).blockElements > 1) return ChunkPlan(tensor, kWriteChunkBytes);
+  tile.back() = std::min(tensor.shape().back(), tile.back() * std::clamp(16 / workerCount(), 1, 4));
+  return {tensor.shape(), std::move(tile), tensor.bytes()};
+}
+
 }  // namespace
 
 OutputFile::OutputFile(const std::filesystem::path& path, std::filesystem::path shownAs)
@@ -75,7 +84,7 @@ void OutputFile::write(int64_t offset, const TensorPtr& tensor, Progress& progre
   // Sub-byte elements can share a byte across the end of a row.
   const bool rowsShareBytes = tensor->rank() > 0 && tensor->shape().back() % info(dtype).blockElements != 0;
   const TensorPtr source = rowsShareBytes ? reshaped(tensor, {tensor->count()}) : tensor;
-  const ChunkPlan plan(*source, kWriteChunkBytes);
+  const ChunkPlan plan = planForWriting(*source);
   parallelFor(plan.batchCount(), [&](int64_t batch) {
     int64_t start = -1;
     int64_t end = -1;

@@ -3,12 +3,14 @@
 #include <algorithm>
 
 #include "core/base/scratch.h"
+#include "core/kernels/bits.h"
 #include "core/kernels/strided_copy.h"
 
 namespace weighbridge {
 namespace {
 
 constexpr int64_t kViewTileBytes = 4 << 20;
+constexpr int64_t kStripBytes = 256 << 10;
 
 class View : public Tensor {
  public:
@@ -57,11 +59,20 @@ class PermutedView : public View {
 
   void read(const Box& box, std::byte* out) const override {
     const int64_t elementBytes = info(dtype()).blockBytes;
-    const Box inputBox{permute(box.start, inverse_), permute(box.extent, inverse_)};
-    const Scratch buffer(box.count() * elementBytes);
-    input->read(inputBox, buffer.data());
-    copyStrided(buffer.data(), permute(rowMajorStrides(inputBox.extent, elementBytes), axes_), out,
-                rowMajorStrides(box.extent, elementBytes), box.extent, elementBytes);
+    const Shape outStrides = rowMajorStrides(box.extent, elementBytes);
+    Box strip{permute(box.start, inverse_), permute(box.extent, inverse_)};
+    const Shape stripStrides = rowMajorStrides(strip.extent, elementBytes);
+    if (box.count() == 0) return;
+    // Strips of the input stay in the cache between reading and reordering. An input with tiles needs them whole.
+    const int64_t rows = strip.extent[0];
+    const int64_t step = input->tile().empty() ? std::max(kCacheLine, kStripBytes / stripStrides[0]) : rows;
+    const Scratch buffer(std::min(step, rows) * stripStrides[0]);
+    for (int64_t row = 0; row < rows; row += step, strip.start[0] += step) {
+      strip.extent[0] = std::min(step, rows - row);
+      input->read(strip, buffer.data());
+      copyStrided(buffer.data(), permute(stripStrides, axes_), out + row * outStrides[inverse_[0]], outStrides,
+                  permute(strip.extent, axes_), elementBytes);
+    }
   }
 
   /// Long enough in the input's order to read well, and then as long as it can be in ours.

@@ -53,6 +53,14 @@ class ExportTest : public Test {
     checkHoldsTheSame("out.safetensors", views);
   }
 
+  void smallTensorsBetweenLargeOnesKeepTheirPlaces() {
+    NamedTensors tensors;
+    for (int i = 0; i < 300; ++i)
+      tensors.emplace_back(fmt::to_string(i), noise({i % 100 == 50 ? 300'000 : i % 7 * 1111}, i));
+    exported(checkpointOf(tensors), {"out.safetensors"});
+    checkHoldsTheSame("out.safetensors", checkpointOf(tensors));
+  }
+
   void tiesAreStoredOnceOrCopied() {
     const Checkpoint model = source();
     exported(model, {"once.safetensors"});

@@ -148,6 +148,12 @@ class ViewsTest : public Test {
     }
   }
 
+  void aTransposeOfSeveralStripsIsRight() {
+    const TensorPtr tensor = counting({333, 5, 101});
+    checkReads(*permuted(tensor, {2, 0, 1}),
+               gathered(storedBytesOf(*tensor), DType::F32, {1, 505, 101}, Box::whole({101, 333, 5})));
+  }
+
   void theStoredOrderLiesUnderRearrangementsButNotUnderSlices() {
     const TensorPtr part = sliced(counting({4, 6}), {{0, 0}, {2, 6}});
     QCOMPARE(&inStoredOrder(*reshaped(permuted(part, {1, 0}), {12})), part.get());

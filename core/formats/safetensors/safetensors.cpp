@@ -4,7 +4,6 @@
 #include "core/formats/tensor_placer.h"
 #include "core/formats/writing.h"
 #include "core/io/output_file.h"
-#include "core/io/parallel.h"
 #include "core/kernels/bits.h"
 
 namespace weighbridge {
@@ -101,23 +100,22 @@ void writeSafetensors(const Checkpoint& checkpoint, OutputFile& file, Progress& 
   }
   std::string header = fmt::format(R"({{"__metadata__":{{{}}})", fmt::join(metadata, ","));
   const std::vector<const Entry*> order = inFileOrder(checkpoint);
-  std::vector<int64_t> offsets{0};
+  int64_t dataBytes = 0;
   for (const Entry* entry : order) {
     const Tensor& tensor = *entry->tensor;
     fmt::format_to(std::back_inserter(header), R"(,{}:{{"dtype":"{}","shape":[{}],"data_offsets":[{},{}]}})",
-                   dumpJson(entry->name), nameOf(tensor.dtype()), fmt::join(tensor.shape(), ","), offsets.back(),
-                   offsets.back() + tensor.bytes());
-    offsets.push_back(offsets.back() + tensor.bytes());
+                   dumpJson(entry->name), nameOf(tensor.dtype()), fmt::join(tensor.shape(), ","), dataBytes,
+                   dataBytes + tensor.bytes());
+    dataBytes += tensor.bytes();
   }
   header += '}';
   header.resize((header.size() + 7) / 8 * 8, ' ');
 
   const int64_t length = std::ssize(header);
-  file.reserve(kLengthBytes + length + offsets.back());
+  file.reserve(kLengthBytes + length + dataBytes);
   file.write(0, reinterpret_cast<const std::byte*>(&length), kLengthBytes);
   file.write(kLengthBytes, header);
-  parallelFor(std::ssize(order),
-              [&](int64_t i) { writeVerified(*order[i], file, kLengthBytes + length + offsets[i], progress); });
+  writeEndToEnd(order, file, kLengthBytes + length, progress);
 }
 
 }  // namespace
