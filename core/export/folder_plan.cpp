@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "core/base/python_json.h"
 #include "core/base/text.h"
 #include "core/formats/folder_listing.h"
 #include "core/formats/tied_head.h"
@@ -25,6 +26,13 @@ bool isSafeToCopy(const Path& folder, const Path& name) {
   const bool isAtHome =
       home / name.filename() == fs::canonical(folder, error) / name || fs::equivalent(home, folder, error);
   return isCached || isAtHome || (resolved.filename() == file.filename() && isModelFolder());
+}
+
+/// Whether steps have done something that a config describes. Renaming and reordering elements are not that.
+bool outgrowsItsConfig(const Draft& draft) {
+  return !draft.dropped.empty() || std::ranges::any_of(draft.entries, [](const Entry& entry) {
+    return !inStoredOrder(*entry.tensor).inputs().empty();
+  });
 }
 
 bool isAdapterConfig(const Path& name) {
@@ -66,10 +74,17 @@ void keepOnlyTheTieThatAConfigExpresses(Draft& draft, Findings& findings) {
 
 std::vector<PlannedSideFile> planSideFiles(const Draft& draft, Findings& findings) {
   const Origin& origin = draft.origin;
+  const auto unreadable = std::ranges::find(origin.findings, "bad_config", &Finding::code);
+  if (unreadable != origin.findings.end() && outgrowsItsConfig(draft)) {
+    findings.push_back(
+        {Severity::Error, "bad_config",
+         "config.json cannot be read, so it cannot be kept true to the edits. Repair it, or export to a single file.",
+         "", unreadable->file});
+  }
   std::vector<PlannedSideFile> files;
   for (const Path& name : origin.sideFiles) {
-    if (lowercase(name.string()) == "config.json" && draft.config != origin.config) {
-      files.push_back({"config.json", {}, dumpJson(draft.config, 2) + "\n"});
+    if (lowercase(name.string()) == "config.json" && dumpPythonJson(draft.config) != dumpPythonJson(origin.config)) {
+      files.push_back({"config.json", {}, dumpPythonJson(draft.config, 2) + "\n"});
     } else if (isAdapterConfig(name) && stemFor(origin) != kAdapterStem) {
       findings.push_back(
           {Severity::Note, "adapter_not_copied",

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "core/base/python_json.h"
 #include "core/base/text.h"
 #include "core/formats/folder_choice.h"
 #include "core/formats/folder_listing.h"
@@ -35,7 +36,7 @@ void readConfigAmongSideFiles(Draft& draft) {
   if (name.empty()) return;
   const Path path = draft.origin.folder / name;
   try {
-    Json config = parseJson(readSmallFile(path), inQuotes(path.string()));
+    Json config = parsePythonJson(readSmallFile(path), inQuotes(path.string()));
     if (!config.is_object()) throw Error("{} is not a JSON object.", inQuotes(path.string()));
     draft.config = draft.origin.config = std::move(config);
   } catch (const Error& error) {
@@ -51,7 +52,11 @@ void sortOtherFiles(const Path& folder, const std::vector<std::string>& names, O
     // Hidden files belong to tools, and may hold secrets.
     const bool hidden = name.starts_with('.') && name != ".gitattributes";
     if (hidden || read.contains(name) || isIndexName(name) || isTrainingStateName(name)) continue;
-    isWeightsName(name) ? unread.push_back(name) : origin.sideFiles.push_back(name);
+    if (isWeightsName(name)) {
+      unread.push_back(name);
+    } else {
+      origin.sideFiles.emplace_back(name);
+    }
   }
   if (unread.empty()) return;
   origin.findings.push_back({Severity::Note, "unread_files",

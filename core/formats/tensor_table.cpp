@@ -1,5 +1,6 @@
 #include "core/formats/tensor_table.h"
 
+#include "core/base/python_json.h"
 #include "core/base/text.h"
 #include "core/formats/limits.h"
 
@@ -72,6 +73,7 @@ class TableVisitor : public JsonVisitor {
   void addMetadata(Json value) {
     checkMetadataCount(++metadataValues_, subject_);
     if (nested_.empty()) {
+      restoreNonFinite(value);
       table.metadata.emplace_back(metadataKey_, std::move(value));
     } else if (Json& parent = nested_.back().second; parent.is_array()) {
       parent.push_back(std::move(value));
@@ -113,7 +115,7 @@ TensorTable parseTensorTable(const File& file, int64_t offset, int64_t length) {
   }
   const std::string subject = "The header of " + path;
   TableVisitor visitor(subject);
-  visitJson(file.readString(offset, length), subject, visitor);
+  visitJson(markNonFinite(file.readString(offset, length)), subject, visitor);
   return std::move(visitor.table);
 }
 

@@ -101,6 +101,26 @@ class FolderKindsTest : public Test {
     QCOMPARE(filesIn("out"), Names({"adapter_config.json", "adapter_model.safetensors"}));
   }
 
+  void pythonsNonFiniteNumbersSurviveInConfigsAndMetadata() {
+    writeSafetensors("m/model.safetensors", {{"w", floats({1})}});
+    writeFile("m/config.json",
+              "{\"dtype\": \"float32\", \"limit\": [NaN, Infinity, -Infinity], \"text\": \"\\\" NaN\"}");
+    exported(edited(openCheckpoint("m"), R"({"op": "cast", "dtype": "F16"})"), {"out"});
+    QCOMPARE(QString::fromStdString(readSmallFile("out/config.json")).simplified(),
+             "{ \"dtype\": \"float16\", \"limit\": [ NaN, Infinity, -Infinity ], \"text\": \"\\\" NaN\" }");
+    exported(Checkpoint({.metadata = {{"best", -INFINITY}}}), {"m.npytens"});
+    QCOMPARE(*findValue(openCheckpoint("m.npytens").metadata(), "best"), -INFINITY);
+  }
+
+  void aConfigThatCannotBeReadIsNotCopiedOverEdits() {
+    writeSafetensors("m/model.safetensors", {{"w", floats({1})}});
+    writeFile("m/config.json", "broken");
+    VERIFY_REFUSED("cannot be kept true",
+                   exported(edited(openCheckpoint("m"), R"({"op": "cast", "dtype": "F16"})"), {"out"}));
+    exported(openCheckpoint("m"), {"out"});
+    QCOMPARE(readSmallFile("out/config.json"), "broken");
+  }
+
   void mlxWeightsAreLabelled() {
     const NamedTensors tensors{{"w", floats({1})}};
     writeSafetensors("mlx_weights/model.safetensors", tensors);

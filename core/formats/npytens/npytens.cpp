@@ -1,5 +1,6 @@
 #include "core/formats/npytens/npytens.h"
 
+#include "core/base/python_json.h"
 #include "core/base/text.h"
 #include "core/formats/numpy/numpy_array.h"
 #include "core/formats/tensor_placer.h"
@@ -70,7 +71,7 @@ void prepareNpytens(Draft& draft, Findings& findings) {
 void writeNpytens(const Checkpoint& checkpoint, OutputFile& file, Progress& progress) {
   std::vector<std::string> metadata;
   for (const MetadataEntry& entry : checkpoint.metadata()) {
-    metadata.push_back(dumpJson(entry.key) + ":" + dumpJson(*entry.value));
+    metadata.push_back(dumpJson(entry.key) + ":" + dumpPythonJson(*entry.value));
   }
   std::string header = fmt::format(R"({{"__metadata__":{{{}}})", fmt::join(metadata, ","));
   const std::vector<const Entry*> stored = storedEntries(checkpoint);

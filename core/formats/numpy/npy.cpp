@@ -96,7 +96,7 @@ NpyContents readNpyHeader(const Bytes& bytes) {
   constexpr int64_t kUsualHeader = 128;
   std::string head = bytes.readString(0, std::min(bytes.size(), kUsualHeader));
   if (!head.starts_with(kNpyMagic) || head.size() < 12) throw Error("it does not start with a .npy header");
-  const int version = head[6];
+  const int version = static_cast<uint8_t>(head[6]);
   if (version < 1 || version > 3) throw Error("its .npy version is {}, and only 1 to 3 are known", version);
   const auto* field = reinterpret_cast<const std::byte*>(head.data() + 8);
   const int64_t first = version == 1 ? 10 : 12;

@@ -220,7 +220,8 @@ class Flattener {
   }
 
   void spend(int64_t units) {
-    if ((budget_ -= units) >= 0) return;
+    budget_ -= units;
+    if (budget_ >= 0) return;
     throw Error("The pickle in {} refers to its own parts so often that listing them is past the limit.",
                 pickle_.subject());
   }

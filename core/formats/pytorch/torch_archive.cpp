@@ -109,7 +109,7 @@ void TorchArchive::readScriptClasses(const std::string& module) {
   re2::StringPiece rest(code);
   re2::StringPiece lists;
   for (std::string name; RE2::FindAndConsume(&rest, kClass, &name, &lists);) {
-    auto& declared = scriptClasses_[module + "." + name];
+    auto& declared = scriptClasses_[fmt::format("{}.{}", module, name)];
     for (std::string attribute; RE2::FindAndConsume(&lists, kName, &attribute);) declared.insert(attribute);
   }
 }

@@ -1,5 +1,6 @@
 #include "core/formats/safetensors/safetensors.h"
 
+#include "core/base/python_json.h"
 #include "core/base/text.h"
 #include "core/formats/tensor_placer.h"
 #include "core/formats/writing.h"
@@ -96,7 +97,8 @@ std::vector<const Entry*> inFileOrder(const Checkpoint& checkpoint) {
 void writeSafetensors(const Checkpoint& checkpoint, OutputFile& file, Progress& progress) {
   std::vector<std::string> metadata;
   for (const MetadataEntry& entry : checkpoint.metadata()) {
-    metadata.push_back(dumpJson(entry.key) + ":" + dumpJson(plainText(*entry.value)));
+    metadata.push_back(dumpJson(entry.key) + ":" +
+                       dumpJson(entry.value->is_string() ? *entry.value : Json(dumpPythonJson(*entry.value))));
   }
   std::string header = fmt::format(R"({{"__metadata__":{{{}}})", fmt::join(metadata, ","));
   const std::vector<const Entry*> order = inFileOrder(checkpoint);
