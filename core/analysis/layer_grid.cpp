@@ -38,7 +38,9 @@ int64_t flowRank(std::string_view part) {
 void sortAndLabel(std::vector<LayerGrid::Row>& rows) {
   std::ranges::sort(rows, naturalLess, &LayerGrid::Row::part);
   std::ranges::stable_sort(rows, {}, [](const LayerGrid::Row& row) {
-    return std::tuple(row.part.ends_with("bias"), roleOf(row.part), flowRank(row.part));
+    const std::string_view module = std::string_view(row.part).substr(0, row.part.rfind('.'));
+    const std::string_view block = module.substr(0, module.rfind('.') + 1);
+    return std::tuple(row.part.ends_with(".bias"), roleOf(row.part), block, flowRank(row.part));
   });
   for (LayerGrid::Row& row : rows) {
     const std::string_view whole = withoutWeight(row.part);
