@@ -1,5 +1,6 @@
 #include "core/analysis/architecture.h"
 
+#include <cmath>
 #include <map>
 #include <set>
 
@@ -167,7 +168,7 @@ class Recogniser {
     const Json& config = checkpoint_.config();
     const Json* value = nullptr;
     for (const Json* level : {&member(config, "text_config"), &config, &member(config, "ssm_cfg")}) {
-      if (!value && member(*level, key).is_number_integer()) value = &member(*level, key);
+      if (!value && member(*level, key).is_number()) value = &member(*level, key);
     }
     if (const Json* name = findValue(checkpoint_.metadata(), "general.architecture"); name && !value) {
       value = findValue(checkpoint_.metadata(), fmt::format("{}.{}", plainText(*name), key));
@@ -188,8 +189,9 @@ class Recogniser {
   }
 
   static Architecture::Size sizeIn(const Json& value) {
-    const bool isSize = value.is_number_integer() && value.get<int64_t>() > 0 && value.get<int64_t>() < (1 << 30);
-    return isSize ? Architecture::Size(value.get<int64_t>()) : std::nullopt;
+    const double number = value.is_number() ? value.get<double>() : 0;
+    const bool isSize = number > 0 && number < (1 << 30) && number == std::floor(number);
+    return isSize ? Architecture::Size(static_cast<int64_t>(number)) : std::nullopt;
   }
 
   /// Whether the config's key and the tensors must agree. Hybrids, towers and padding give keys other meanings.

@@ -119,9 +119,9 @@ void checkEmbeddingRows(const Checkpoint& checkpoint, const Entry& entry, Progre
   const LineProfile rows = matrixProfile(*entry.tensor, 0, progress).rows;
   std::vector<int64_t> dead = allButZeroRows(rows);
   const Json& padding = member(checkpoint.config(), "pad_token_id");
-  if (padding.is_number_integer()) std::erase(dead, padding.get<int64_t>());
+  if (padding.is_number()) std::erase_if(dead, [&](int64_t row) { return padding == row; });
   if (dead.empty()) return;
-  const bool mayBePadding = !padding.is_number_integer() && dead.size() == 1 && rows.norms[dead[0]] == 0;
+  const bool mayBePadding = !padding.is_number() && dead.size() == 1 && rows.norms[dead[0]] == 0;
   const std::string tokens = describeTokens(checkpoint, dead, findings);
   findings.push_back(
       {mayBePadding ? Severity::Note : Severity::Warning, "dead_rows",

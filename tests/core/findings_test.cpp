@@ -76,7 +76,7 @@ class FindingsTest : public Test {
   }
 
   void aConfigRefinesAndNeverOverrules() {
-    const char* config = R"({"model_type": "llama", "num_attention_heads": 4, "num_key_value_heads": 2,
+    const char* config = R"({"model_type": "llama", "num_attention_heads": 4.0, "num_key_value_heads": 2,
                              "num_hidden_layers": 5})";
     QCOMPARE(architectureOf(checkpointOf(llama(), Json::parse(config))).summary(),
              "Llama: 2 layers, width 8, 4 heads, 2 KV heads, vocabulary 10");

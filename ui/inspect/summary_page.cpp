@@ -53,6 +53,7 @@ Card* SummaryPage::makeMapCard() {
   card->addControl(measure_);
   card->addControl(makeChoice(tr("Scale"), "mapScale", {tr("Scale: whole map"), tr("Scale: each row")},
                               [this](int choice) { map_->setScaledByRow(choice == 1); }));
+  map_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
   card->body()->addWidget(map_);
   card->hide();
   return card;

@@ -79,9 +79,21 @@ void LayerMap::setCells(std::shared_ptr<const LayerGrid> grid, std::vector<MapCe
   for (const LayerGrid::Row& row : grid_->rows) {
     labelWidth_ = std::max(labelWidth_, metrics.horizontalAdvance(displayText(row.label)) + 9);
   }
-  rowHeight_ = std::max(std::clamp(210 / rows, metrics.height(), metrics.height() + 10), 3 * metrics.height() / rows);
+  const int roomyRow =
+      std::max(std::clamp(210 / rows, metrics.height(), metrics.height() + 10), 3 * metrics.height() / rows);
   const bool hasStacks = grid_->columns.front().stack != grid_->columns.back().stack;
-  setFixedHeight(rows * rowHeight_ + (hasStacks ? 2 : 1) * (metrics.height() + 2) + 4);
+  marginHeight_ = (hasStacks ? 2 : 1) * (metrics.height() + 2) + 4;
+  setMinimumHeight(rows * metrics.ascent() + marginHeight_);
+  setMaximumHeight(rows * roomyRow + marginHeight_);
+  updateGeometry();
+}
+
+QSize LayerMap::sizeHint() const {
+  return {0, cells_.empty() ? 0 : maximumHeight()};
+}
+
+int LayerMap::rowHeight() const {
+  return std::max(1, (height() - marginHeight_) / static_cast<int>(grid_->rows.size()));
 }
 
 void LayerMap::setFormat(std::function<QString(double)> format) {
@@ -105,7 +117,7 @@ void LayerMap::setCurrent(int name) {
 QRectF LayerMap::gridArea() const {
   const int left = std::min(labelWidth_, width() / 3);
   const int legend = QFontMetrics(smallFont(font())).horizontalAdvance("0.000888") + 24;
-  return QRectF(left, 2, width() - left - legend, static_cast<int>(grid_->rows.size()) * rowHeight_);
+  return QRectF(left, 2, width() - left - legend, static_cast<int>(grid_->rows.size()) * rowHeight());
 }
 
 QRectF LayerMap::areaOf(int cell) const {
@@ -114,15 +126,15 @@ QRectF LayerMap::areaOf(int cell) const {
   const auto edge = [&](int column) { return std::round(area.left() + area.width() * column / columns); };
   const int row = cell / columns;
   const double left = edge(cell % columns);
-  return {left, area.top() + row * rowHeight_, std::max(1.0, edge(cell % columns + 1) - left), rowHeight_ * 1.0};
+  return {left, area.top() + row * rowHeight(), std::max(1.0, edge(cell % columns + 1) - left), rowHeight() * 1.0};
 }
 
 int LayerMap::cellAt(QPointF point) const {
   if (cells_.empty() || !gridArea().adjusted(0, 0, -0.5, -0.5).contains(point)) return -1;
   const QPointF offset = point - gridArea().topLeft();
   const int columns = static_cast<int>(grid_->columns.size());
-  const int cell =
-      static_cast<int>(offset.y() / rowHeight_) * columns + static_cast<int>(offset.x() / gridArea().width() * columns);
+  const int cell = static_cast<int>(offset.y() / rowHeight()) * columns +
+                   static_cast<int>(offset.x() / gridArea().width() * columns);
   return cells_[cell].name < 0 ? -1 : cell;
 }
 
@@ -154,9 +166,9 @@ void LayerMap::drawCells(QPainter& painter) const {
       painter.setPen(Qt::black);
       if (isMeasured && !std::isfinite(cell.value)) painter.drawText(area, Qt::AlignCenter, "!");
     }
-    const QRectF label(0, areaOf(static_cast<int>(row * columns)).top(), gridArea().left() - 7, rowHeight_ - 1);
+    const QRectF label(0, areaOf(static_cast<int>(row * columns)).top(), gridArea().left() - 7, rowHeight() - 1);
     painter.setPen(colours().muted);
-    painter.drawText(label, Qt::AlignRight | Qt::AlignVCenter,
+    painter.drawText(label, Qt::AlignRight | Qt::AlignVCenter | Qt::TextDontClip,
                      painter.fontMetrics().elidedText(displayText(grid_->rows[row].label), Qt::ElideLeft,
                                                       static_cast<int>(label.width()) + 1));
   }

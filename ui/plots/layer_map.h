@@ -30,7 +30,7 @@ class LayerMap : public QWidget {
  public:
   LayerMap();
 
-  /// The map is as tall as its rows need. A null grid shows nothing.
+  /// The map asks for the height its rows need, and can do with a little less. A null grid shows nothing.
   void setCells(std::shared_ptr<const LayerGrid> grid, std::vector<MapCell> cells);
   /// Spells values for the legend and tooltips.
   void setFormat(std::function<QString(double)> format);
@@ -41,6 +41,7 @@ class LayerMap : public QWidget {
 
   const std::vector<MapCell>& cells() const { return cells_; }
   QRectF areaOf(int cell) const;
+  QSize sizeHint() const override;
 
  signals:
   /// A cell was clicked, or Enter pressed on it.
@@ -54,6 +55,7 @@ class LayerMap : public QWidget {
   bool event(QEvent* event) override;
 
  private:
+  int rowHeight() const;
   QRectF gridArea() const;
   int cellAt(QPointF point) const;
   QString describe(int cell) const;
@@ -66,7 +68,8 @@ class LayerMap : public QWidget {
   bool isScaledByRow_ = false;
   int current_ = -1;
   int labelWidth_ = 0;
-  int rowHeight_ = 0;
+  /// What the rows leave for the captions of the columns.
+  int marginHeight_ = 0;
 };
 
 }  // namespace weighbridge::ui
