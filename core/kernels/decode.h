@@ -17,9 +17,4 @@ using ExactValue = std::complex<long double>;
 /// Slow; for the elements that a double cannot hold, and for showing single values.
 void decode(DType dtype, const std::byte* data, int64_t count, ExactValue* out);
 
-/// Whether the SIMD kernels load this dtype without a decoding pass.
-inline bool loadsDirectly(DType dtype) {
-  return dtype == DType::F32 || dtype == DType::BF16 || dtype == DType::F16;
-}
-
 }  // namespace weighbridge
