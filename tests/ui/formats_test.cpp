@@ -43,7 +43,7 @@ class FormatsTest : public WindowTest {
 
   void theExportDialogKnowsWhatAFormatCannotHold() {
     open(formatFixture("blocks.gguf"));
-    press(Qt::Key_E, Qt::ControlModifier);
+    press(Qt::Key_E, Qt::ControlModifier | Qt::ShiftModifier);
     QCOMPARE(visible<QComboBox>("exportFormat")->count(), 1 + std::ssize(allFormats()));
     fill("exportPath", "out.npz");
     QVERIFY(!visible("confirmExport")->isEnabled());
