@@ -75,6 +75,10 @@ AdvicePanel::Outlook AdvicePanel::lookAt(const Checkpoint& result, const std::op
 void AdvicePanel::refresh() {
   isStale_ = true;
   const auto show = [this](Outlook outlook) {
+    // Whoever has untied something does not want to be offered ties.
+    if (std::ranges::count(document_.recipe(), "untie", &Step::op) > 0) {
+      std::erase_if(outlook.offers, [](const Suggestion& offer) { return offer.steps.front().op == "tie"; });
+    }
     outlook_ = std::move(outlook);
     isStale_ = false;
     showOutlook();

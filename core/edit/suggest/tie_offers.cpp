@@ -12,6 +12,8 @@ namespace weighbridge {
 namespace {
 
 constexpr size_t kMostTieOffers = 8;
+/// As a share of the checkpoint. Below it lie equal masks and the like, which nobody wants to be asked about.
+constexpr double kLeastSaving = 0.02;
 
 /// 0 for a tensor whose corner is constant.
 struct CornerHash {
@@ -56,7 +58,9 @@ std::vector<Suggestion> offerTies(const Checkpoint& checkpoint, Progress& progre
     const bool isPlain = !quantization.weightAt(index) && quantization.ownerOf(index) < 0;
     const bool isWeight =
         info(entry.tensor->dtype()).kind != DTypeKind::Integer && roleOf(entry.name) != Role::Optimizer;
-    if (!entry.isAlias && entry.tensor->rank() >= 2 && isPlain && isWeight) matrices.push_back(&entry);
+    const bool isWorthIt = entry.tensor->bytes() >= kLeastSaving * checkpoint.totals().bytes ||
+                           isTokenHead(entry.name) || isTokenEmbedding(entry.name);
+    if (!entry.isAlias && entry.tensor->rank() >= 2 && isPlain && isWeight && isWorthIt) matrices.push_back(&entry);
   }
   // Of two equal tensors the embedding is the one to store, as transformers expects.
   const auto embeddings =
