@@ -5,6 +5,7 @@
 #include "core/analysis/layer_grid.h"
 #include "core/analysis/roles.h"
 #include "core/compare/derived_tensors.h"
+#include "core/edit/suggest/gguf_rows.h"
 #include "core/io/values.h"
 #include "core/io/views.h"
 
@@ -90,14 +91,8 @@ constexpr auto kLayerModules = std::to_array<GgufModule>({
     {"mixer.D", "ssm_d"},
 });
 
-int64_t ggufHeadCount(const Checkpoint& gguf, bool ofKeys) {
-  const Json* count = ofKeys ? findValue(gguf.metadata(), "llama.attention.head_count_kv") : nullptr;
-  if (!count) count = findValue(gguf.metadata(), "llama.attention.head_count");
-  return count && count->is_number_integer() ? count->get<int64_t>() : 0;
-}
-
 void undoRopePermutation(const Checkpoint& gguf, bool ofKeys, UndoneConversion& undone) {
-  const int64_t heads = ggufHeadCount(gguf, ofKeys);
+  const int64_t heads = llamaHeadCount(gguf, ofKeys);
   const int64_t rows = undone.tensor->rank() > 0 ? undone.tensor->shape().front() : 0;
   undone.wasRopePermuted = heads > 0 && rows > 0 && rows % heads == 0 && rows / heads % 2 == 0;
   if (undone.wasRopePermuted) {

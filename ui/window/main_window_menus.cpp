@@ -41,7 +41,8 @@ QList<QAction*> MainWindow::addFileMenu() {
   needingDocument(menu->addAction(tr("Open Reci&pe…"), this, [this] { showConvertView()->askToOpenRecipe(); }));
   needingDocument(
       menu->addAction(tr("&Save Recipe…"), QKeySequence::Save, this, [this] { showConvertView()->askToSaveRecipe(); }));
-  needingDocument(menu->addAction(tr("&Export…"), tr("Ctrl+Shift+E"), this, [this] { showConvertView()->askToExport(); }));
+  needingDocument(
+      menu->addAction(tr("&Export…"), tr("Ctrl+Shift+E"), this, [this] { showConvertView()->askToExport(); }));
   menu->addSeparator();
   menu->addAction(tr("&Close Tab"), tr("Ctrl+W"), this, [this] { closeDocument(workspace_.current()); });
   menu->addAction(tr("&Quit"), tr("Ctrl+Q"), this, &QWidget::close);

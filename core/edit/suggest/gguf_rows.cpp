@@ -9,18 +9,13 @@ namespace {
 
 constexpr auto kUnchangedArchitectures = std::to_array<std::string_view>({"qwen2", "qwen3", "phi3"});
 
-int64_t headCountIn(const Checkpoint& gguf, bool ofKeys) {
+}  // namespace
+
+int64_t llamaHeadCount(const Checkpoint& gguf, bool ofKeys) {
   const Json* count = ofKeys ? findValue(gguf.metadata(), "llama.attention.head_count_kv") : nullptr;
   if (!count) count = findValue(gguf.metadata(), "llama.attention.head_count");
-  if (!count || !count->is_number_integer() || *count < 1) {
-    throw Error(
-        "GGUF reorders the rows of attn_q and attn_k within each head, and the metadata gives no "
-        "'llama.attention.head_count' to follow that with.");
-  }
-  return count->get<int64_t>();
+  return count && count->is_number_integer() ? count->get<int64_t>() : 0;
 }
-
-}  // namespace
 
 bool hasGgufLayout(const Checkpoint& checkpoint) {
   return findValue(checkpoint.metadata(), "general.architecture") && anyNameMatches(checkpoint, "blk.*");
@@ -42,7 +37,12 @@ void addGgufRowOrder(Expansion& expansion, const Checkpoint& gguf, bool undo) {
     if (example == gguf.entries().end() || example->tensor->rank() == 0 || !expansion.has(pattern)) continue;
     // GGUF alternates between the two halves of a head, where transformers has one after the other.
     const int64_t pairs = example->tensor->shape().front() / 2;
-    const int64_t heads = headCountIn(gguf, leaf.starts_with("attn_k"));
+    const int64_t heads = llamaHeadCount(gguf, leaf.starts_with("attn_k"));
+    if (heads < 1) {
+      throw Error(
+          "GGUF reorders the rows of attn_q and attn_k within each head, and the metadata gives no "
+          "'llama.attention.head_count' to follow that with.");
+    }
     const Json halves = Json::array({pattern + ".first", pattern + ".second"});
     expansion.add({"split", {{"from", pattern}, {"to", halves}, {"groups", undo ? pairs : heads}}});
     expansion.add({"fuse", {{"from", halves}, {"to", pattern}, {"groups", undo ? heads : pairs}}});
