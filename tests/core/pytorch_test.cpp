@@ -101,6 +101,7 @@ class PytorchTest : public Test {
     VERIFY_REFUSED("levels deep", unpickled(repeated("]", 100'000) + repeated("a", 99'999)));
     VERIFY_REFUSED("so often", unpickled("N" + repeated("2\x86", 60)));
     VERIFY_REFUSED("on its stack", unpickled(repeated("N", 4'000'002)));
+    VERIFY_REFUSED("in one list", unpickled("]" + repeated("(" + repeated("N", 1000) + "e", 8001)));
     VERIFY_REFUSED("makes no sense", unpickled("Nr\xFF\xFF\xFF\x7F"));
     VERIFY_REFUSED("truncated", unpickled("\x8E\xFF\xFF\xFF\xFF\xFF\xFF\xFF\x7F"));
     VERIFY_REFUSED("opcode", unpickled("\x82\x01"));

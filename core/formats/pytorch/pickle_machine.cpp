@@ -13,6 +13,7 @@ constexpr int64_t kMaxOpcodes = 60'000'000;
 constexpr int64_t kMaxObjects = 12'000'000;
 constexpr int64_t kMaxStack = 4'000'000;
 constexpr int64_t kMaxItems = 40'000'000;
+constexpr int64_t kMaxItemsInList = 8'000'000;
 constexpr int64_t kMaxTextInMemory = 256 << 20;
 constexpr uint64_t kLongestInMemory = 1024;
 
@@ -229,6 +230,7 @@ class Machine {
 
   bool append(const std::vector<Value>& items) {
     std::vector<Value>& list = topContainer(pickle_.lists_).items;
+    checkLimit(std::ssize(list) + std::ssize(items), kMaxItemsInList, "items in one list");
     list.insert(list.end(), items.begin(), items.end());
     return true;
   }
