@@ -44,6 +44,20 @@ void updateVocabularySize(const Draft& before, Draft& after) {
   if (member(after.config, "text_config").contains("vocab_size")) after.config["text_config"]["vocab_size"] = shape[0];
 }
 
+/// A GGUF names the type of its matrices with one of llama.cpp's file types.
+void declareGgufFileType(Draft& draft) {
+  static const std::map<DType, int> kFileTypes{{DType::F32, 0}, {DType::F16, 1}, {DType::BF16, 32}};
+  const auto declared = std::ranges::find(draft.metadata, "general.file_type", &MetadataEntry::key);
+  if (declared == draft.metadata.end()) return;
+  std::map<DType, int64_t> parameters;
+  for (const Entry& entry : draft.entries) {
+    if (entry.tensor && entry.tensor->rank() > 1) parameters[entry.tensor->dtype()] += entry.tensor->count();
+  }
+  const auto most = std::ranges::max_element(parameters, {}, [](const auto& share) { return share.second; });
+  if (most == parameters.end() || !kFileTypes.contains(most->first)) return;
+  *declared = {declared->key, kFileTypes.at(most->first), declared->storedType};
+}
+
 }  // namespace
 
 void keepConfigTrue(const Draft& before, Draft& after) {
@@ -66,6 +80,7 @@ void adoptSideFiles(Draft& draft, const Checkpoint& model, bool isQuantized) {
 }
 
 void declareDType(Draft& draft) {
+  declareGgufFileType(draft);
   const std::string_view dtype = prevailingDType(draft);
   for (Json* level : configLevels(draft.config)) {
     for (const char* key : {"dtype", "torch_dtype"}) {

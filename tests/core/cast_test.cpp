@@ -27,6 +27,14 @@ class CastTest : public Test {
     QCOMPARE(valuesOf(edited(cast, kToF32), "a"), Values{1});
   }
 
+  void aGgufFileTypeFollowsItsMatrices() {
+    Draft draft = checkpointOf({{"w", counting({2, 2})}}).parts();
+    draft.metadata = {{"general.file_type", 0}};
+    // LlamaFileType.MOSTLY_BF16 in gguf-py.
+    const Checkpoint cast = edited(Checkpoint(draft), R"({"op": "cast", "dtype": "BF16"})");
+    QCOMPARE(*findValue(cast.metadata(), "general.file_type"), 32);
+  }
+
   void aComputedTensorIsRoundedOnce() {
     const Checkpoint merged = checkpointOf({{"w", roundedResult(floats({1 + 0x1p-9F}), DType::BF16)}});
     QCOMPARE(valuesOf(merged, "w"), Values{1});
