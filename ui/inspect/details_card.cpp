@@ -72,7 +72,7 @@ DetailSections detailsOf(const Checkpoint& checkpoint, const std::vector<std::st
                std::ranges::any_of(*detail.list, [&](const Json& item) { return ListBrowser::matches(item, wanted); }));
     });
     for (Detail& detail : details) {
-      if (detail.value.size() > kLongestDetail) detail.value = detail.value.substr(0, kLongestDetail) + "…";
+      if (detail.value.size() > kLongestDetail) detail.value = fmt::format("{:.{}}…", detail.value, kLongestDetail);
     }
   }
   return sections;
