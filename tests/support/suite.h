@@ -1,5 +1,7 @@
 #pragma once
 
+// QCOMPARE asks whether a Json converts to qfloat16, which <QTest> only declares.
+#include <QFloat16>
 #include <QTest>
 #include <functional>
 #include <string>
