@@ -5,6 +5,8 @@
 #include <QScopeGuard>
 #include <csignal>
 
+#include <set>
+
 #include "core/export/run_export.h"
 #include "core/formats/open.h"
 #include "core/io/views.h"
