@@ -107,6 +107,7 @@ std::string editHelp() {
       "Steps of a recipe:";
   for (const StepKind* kind : allStepKinds()) {
     std::vector<std::string> fields;
+    fields.reserve(kind->fields.size());
     for (const Field& field : kind->fields) {
       fields.push_back(field.required ? std::string(field.name) : fmt::format("[{}]", field.name));
     }

@@ -37,6 +37,7 @@ std::string Accounting::headline() const {
 
 std::vector<std::string> Accounting::drops() const {
   std::vector<std::string> lines;
+  lines.reserve(lines.size() + droppedNames.size());
   for (const auto& [step, names] : droppedNames) {
     lines.push_back(fmt::format("Step {} dropped {}: {}.", step + 1, formatExact(std::ssize(names)), listSome(names)));
   }

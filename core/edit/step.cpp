@@ -54,7 +54,7 @@ std::string expectation(const Field& field, const Json& value) {
     case FieldType::Number:
       return value.is_number() && std::isfinite(value.get<double>()) ? "" : "a number";
     case FieldType::Location:
-      return value.is_string() && value != "" ? "" : "a path";
+      return value.is_string() && !plainText(value).empty() ? "" : "a path";
     case FieldType::Choice:
       return std::ranges::count(field.choices, plainText(value)) > 0 ? "" : oneOf(field.choices);
     case FieldType::DType:

@@ -93,7 +93,7 @@ class GgufTest : public Test {
     VERIFY_REFUSED("levels deep", openWithOneValue(nested));
     VERIFY_REFUSED("truncated", openWithOneValue(packed({9, 0, -1, -1})));
     VERIFY_REFUSED("truncated", openWithOneValue(packed({8, -1, -1})));
-    VERIFY_REFUSED("the limit", openWithOneValue(packed({9, 0, 9'000'000, 0}) + std::string(9'000'000, 'x')));
+    VERIFY_REFUSED("the limit", openWithOneValue(packed({9, 0, 9'000'000, 0}).append(9'000'000, 'x')));
     VERIFY_REFUSED("the limit", openCheckpoint(writeFile("m.gguf", "GGUF" + packed({3, -1, -1, 0, 0}))));
     VERIFY_REFUSED("version 4", openCheckpoint(writeFile("m.gguf", "GGUF" + packed({4, 0, 0, 0, 0}))));
   }

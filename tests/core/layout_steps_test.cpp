@@ -90,7 +90,8 @@ class LayoutStepsTest : public Test {
       const Box box{{1, start, 1}, {1, upTo(groups * second - start), 1}};
       Values expected;
       for (int64_t i = start; i < start + box.extent[1]; ++i) {
-        expected.push_back(whole->count() / 2.0 + 3 * (i / second * (first + second) + first + i % second) + 1.0);
+        const int64_t position = i / second * (first + second) + first + i % second;
+        expected.push_back(whole->count() / 2.0 + 3 * position + 1.0);
       }
       QCOMPARE(valuesOf(*sliced(parts[1], box)), expected);
       QCOMPARE(valuesOf(*sliced(fused(parts, 1, groups), box)), valuesOf(*sliced(whole, box)));

@@ -32,7 +32,8 @@ class LoraAdapterTest : public Test {
   void readsEverySpellingOfAKey() {
     for (const std::string prefix : {"", "model.", "base_model.model.", "base_model.model.transformer."}) {
       for (const std::string suffix : {"", ".weight", ".default.weight"}) {
-        writeAdapter({{prefix + "h.q.lora_A" + suffix, a_}, {prefix + "h.q.lora_B" + suffix, b_}});
+        writeAdapter(
+            {{fmt::format("{}h.q.lora_A{}", prefix, suffix), a_}, {fmt::format("{}h.q.lora_B{}", prefix, suffix), b_}});
         QCOMPARE(mergedInto("h.q.weight"), product_);
         QCOMPARE(mergedInto("transformer.h.q.weight"), product_);
       }

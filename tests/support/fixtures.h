@@ -18,7 +18,8 @@ using NamedTensors = std::vector<std::pair<std::string, TensorPtr>>;
 template <class Element>
 TensorPtr tensorOf(DType dtype, const std::vector<Element>& elements, std::optional<Shape> shape = {}) {
   std::string bytes(reinterpret_cast<const char*>(elements.data()), elements.size() * sizeof(Element));
-  return storedTensor(dtype, shape.value_or(Shape{std::ssize(elements)}), bytesInMemory(std::move(bytes)), 0);
+  return storedTensor(dtype, std::move(shape).value_or(Shape{std::ssize(elements)}), bytesInMemory(std::move(bytes)),
+                      0);
 }
 TensorPtr floats(const std::vector<float>& values, std::optional<Shape> shape = {});
 /// F32 elements 0, 1, 2, …

@@ -44,6 +44,10 @@ void Test::cleanup() {
   workingFolder.reset();
 }
 
+std::string partOrWhole(std::string_view text, std::string_view part) {
+  return std::string(text.find(part) == std::string_view::npos ? text : part);
+}
+
 std::string errorOf(const std::function<void()>& action) {
   try {
     action();

@@ -31,17 +31,17 @@ class Test : public QObject {
 /// The message of the Error that `action` throws, or "no error".
 std::string errorOf(const std::function<void()>& action);
 
+/// `part` if the text contains it, and otherwise the whole text, for a failure to show.
+std::string partOrWhole(std::string_view text, std::string_view part);
+
 }  // namespace weighbridge::test
 
 #define WEIGHBRIDGE_TEST(Class)                           \
   [[maybe_unused]] static const bool kRegistered##Class = \
       registerTest(__FILE__, []() -> QObject* { return new (Class); });
 
-#define VERIFY_CONTAINS(text, part)                                                    \
-  do {                                                                                 \
-    const std::string wholeText = (text);                                              \
-    QVERIFY2(wholeText.find(part) != std::string::npos, ("in: " + wholeText).c_str()); \
-  } while (false)
+#define VERIFY_CONTAINS(text, part) \
+  QCOMPARE(QString::fromStdString(partOrWhole(text, part)), QString::fromStdString(std::string(part)))
 
 /// Checks that the statement is refused with a message that contains `part`.
 #define VERIFY_REFUSED(part, ...) VERIFY_CONTAINS(errorOf([&] { __VA_ARGS__; }), part)

@@ -60,10 +60,10 @@ void PreviewPanel::rebuild() {
       [evaluation = document_.evaluation(), options](Progress&) {
         return std::make_shared<const Preview>(evaluation, options);
       },
-      [this](std::shared_ptr<const Preview> preview) { showPreview(std::move(preview)); });
+      [this](const std::shared_ptr<const Preview>& preview) { showPreview(preview); });
 }
 
-void PreviewPanel::showPreview(std::shared_ptr<const Preview> preview) {
+void PreviewPanel::showPreview(const std::shared_ptr<const Preview>& preview) {
   const int scrolledTo = table_->verticalScrollBar()->value();
   model_->setPreview(preview);
   table_->setColumnWidths({0, 0, 25, 16, 15});

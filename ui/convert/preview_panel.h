@@ -22,7 +22,7 @@ class PreviewPanel : public Card {
   void rebuilt(const Preview& preview);
 
  private:
-  void showPreview(std::shared_ptr<const Preview> preview);
+  void showPreview(const std::shared_ptr<const Preview>& preview);
   void showSelection();
   void startRenaming();
   void showContextMenu(const QPoint& position, const SelectionActions& actions);

@@ -67,7 +67,7 @@ bool ListBrowser::matches(const Json& item, const std::string& wanted) {
   return lowercase(plainText(item)).find(wanted) != std::string::npos;
 }
 
-void ListBrowser::showItems(std::shared_ptr<const Json> list, std::string wanted) {
+void ListBrowser::showItems(const std::shared_ptr<const Json>& list, std::string wanted) {
   model_->reset(nullptr, {});
   job_.start(
       {}, [list, wanted = std::move(wanted)](Progress& progress) { return itemsContaining(*list, wanted, progress); },

@@ -16,7 +16,7 @@ class ListBrowser : public TableView {
   /// `wanted` is in lower case.
   static bool matches(const Json& item, const std::string& wanted);
   /// Shows the items that match, or all of them if none does.
-  void showItems(std::shared_ptr<const Json> list, std::string wanted);
+  void showItems(const std::shared_ptr<const Json>& list, std::string wanted);
 
  private:
   class Model;

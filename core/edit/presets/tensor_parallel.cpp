@@ -31,7 +31,7 @@ struct Slice {
 Slice parseRank(std::string_view text) {
   Slice slice{};
   const char* end = text.data() + text.size();
-  const auto first = std::from_chars(text.data(), end, slice.rank);
+  const auto first = std::from_chars(text.data(), text.data() + text.size(), slice.rank);
   const bool hasSlash = first.ec == std::errc() && first.ptr != end && *first.ptr == '/';
   if (!hasSlash || std::from_chars(first.ptr + 1, end, slice.ranks).ptr != end || slice.rank < 0 ||
       slice.rank >= slice.ranks) {

@@ -191,7 +191,7 @@ class Matcher {
       return transposed ? isTransposed(first, second) : first.shape() == second.shape();
     };
     if (!std::ranges::equal(ours.entries, theirs.entries, shapesAgree)) return -1;
-    const auto at = [&](auto a, auto b) {
+    const auto at = [&](const auto& a, const auto& b) {
       return ours_.glimpseOf(a->second).resemblance(theirs_.glimpseOf(b->second), transposed);
     };
     const double first = at(ours.entries.begin(), theirs.entries.begin());
@@ -200,6 +200,7 @@ class Matcher {
 
   std::vector<Candidate> candidatesAmong(const std::vector<Family>& ours, const std::vector<Family>& theirs) {
     std::vector<NameMeaning> wanted;
+    wanted.reserve(theirs.size());
     for (const Family& family : theirs) wanted.emplace_back(family.label);
     std::vector<Candidate> candidates;
     for (int i = 0; i < std::ssize(ours) && !theirs.empty(); ++i) {
