@@ -170,6 +170,16 @@ void countWords(const void* words, int64_t count, uint32_t* table) {
   for (int64_t i = 0; i < count; ++i) ++table[loadAs<Word>(data, i)];
 }
 
+/// Four codes to a load, which leaves the load ports to the counters.
+void countHalfWords(const std::byte* data, int64_t count, uint32_t* table) {
+#pragma GCC unroll 2
+  for (int64_t i = 0; i < count / 4; ++i) {
+    const auto codes = loadAs<uint64_t>(data, i);
+    for (const int shift : {0, 16, 32, 48}) ++table[codes >> shift & 0xFFFF];
+  }
+  countWords<uint16_t>(data + count / 4 * 8, count % 4, table);
+}
+
 /// A counter that is raised again before its last store has finished stalls, and bytes have few codes to spread over.
 void countBytes(const std::byte* data, int64_t count, uint32_t* table) {
   constexpr int kTables = 8;
@@ -214,7 +224,7 @@ void countCodes(DType dtype, const std::byte* data, int64_t count, uint32_t* tab
     HWY_DYNAMIC_DISPATCH(countCutCodes)(type, static_cast<const std::byte*>(numbers), length, table);
   };
   if (codesAreExact(dtype)) {
-    info(dtype).blockBytes == 1 ? countBytes(data, count, table) : countWords<uint16_t>(data, count, table);
+    info(dtype).blockBytes == 1 ? countBytes(data, count, table) : countHalfWords(data, count, table);
   } else if (dtype == type) {
     countCut(data, count);
   } else if (type == DType::F32) {
