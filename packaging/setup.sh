@@ -26,7 +26,7 @@ install_packages() {
 # Installs what is missing, configures once, and builds the named targets, or everything.
 build_project() {
   local packages
-  mapfile -t packages < <(grep -v '^#' "$project/packaging/debian-packages.txt")
+  mapfile -t packages <<<"$(grep -v '^#' "$project/packaging/debian-packages.txt")"
   install_packages "${packages[@]}"
   if [[ ! -f $build/build.ninja && ! -f $build/Makefile ]]; then
     cmake -S "$project" -B "$build" -G Ninja -DWEIGHBRIDGE_WARNINGS_AS_ERRORS="${WEIGHBRIDGE_WARNINGS_AS_ERRORS:-OFF}"

@@ -34,8 +34,8 @@ class ComparisonTest : public Test {
 
   /// An F32 matrix whose elements come from a formula.
   static TensorPtr matrix(int rows, int columns, const std::function<double(int, int)>& element) {
-    std::vector<float> values;
-    for (int i = 0; i < rows * columns; ++i) values.push_back(static_cast<float>(element(i / columns, i % columns)));
+    std::vector<float> values(rows * columns);
+    for (int i = 0; i < rows * columns; ++i) values[i] = static_cast<float>(element(i / columns, i % columns));
     return floats(values, Shape{rows, columns});
   }
 
