@@ -88,8 +88,8 @@ class FolderKindsTest : public Test {
     std::filesystem::create_directory_symlink("../private", "pipe/scheduler");
     exported(openCheckpoint("pipe"), {"out"});
     QVERIFY(!std::filesystem::exists("out/scheduler/key"));
-    std::filesystem::rename("out/unet", "shared-unet");
-    std::filesystem::create_directory_symlink("../shared-unet", "out/unet");
+    std::filesystem::rename("out/unet", "common-unet");
+    std::filesystem::create_directory_symlink("../common-unet", "out/unet");
     VERIFY_REFUSED("is a link", exported(openCheckpoint("out"), {.target = "out", .replace = true}));
   }
 

@@ -6,14 +6,14 @@ add_test(NAME install.files COMMAND "${CMAKE_COMMAND}" --install "${PROJECT_BINA
 set_tests_properties(install.files PROPERTIES FIXTURES_SETUP installed)
 
 add_test(NAME install.cli COMMAND "${prefix}/${CMAKE_INSTALL_BINDIR}/weighbridge-cli" diff "${model}" "${model}")
-add_test(NAME install.library COMMAND "${CMAKE_CTEST_COMMAND}"
+add_test(NAME install.package COMMAND "${CMAKE_CTEST_COMMAND}"
   --build-and-test "${CMAKE_CURRENT_SOURCE_DIR}/example" "${CMAKE_CURRENT_BINARY_DIR}/example"
   --build-generator "${CMAKE_GENERATOR}"
   --build-options "-DCMAKE_PREFIX_PATH=${prefix}" "-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}"
     "-DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS}"
   --test-command sparsity "${model}")
-set_tests_properties(install.library PROPERTIES PASS_REGULAR_EXPRESSION "model.norm.weight: 0% zeros")
-set_tests_properties(install.cli install.library PROPERTIES FIXTURES_REQUIRED installed)
+set_tests_properties(install.package PROPERTIES PASS_REGULAR_EXPRESSION "model.norm.weight: 0% zeros")
+set_tests_properties(install.cli install.package PROPERTIES FIXTURES_REQUIRED installed)
 
 if(WEIGHBRIDGE_WINDOW)
   add_test(NAME install.window COMMAND "${prefix}/${CMAKE_INSTALL_BINDIR}/weighbridge" --version)
