@@ -17,17 +17,23 @@ std::vector<Json*> configLevels(Json& config) {
   return levels;
 }
 
+/// Among the entries that count; empty if none does.
+std::optional<DType> dtypeOfMostParameters(const Draft& draft, bool (*counts)(const Entry&)) {
+  std::map<DType, int64_t> parameters;
+  for (const Entry& entry : draft.entries) {
+    if (entry.tensor && counts(entry)) parameters[entry.tensor->dtype()] += entry.tensor->count();
+  }
+  const auto most = std::ranges::max_element(parameters, {}, [](const auto& pair) { return pair.second; });
+  return most == parameters.end() ? std::nullopt : std::optional(most->first);
+}
+
 /// As PyTorch spells it; empty if there are no ordinary floats.
 std::string_view prevailingDType(const Draft& draft) {
   static const std::map<DType, std::string_view> kSpellings{
       {DType::F16, "float16"}, {DType::BF16, "bfloat16"}, {DType::F32, "float32"}, {DType::F64, "float64"}};
-  std::map<DType, int64_t> parameters;
-  for (const Entry& entry : draft.entries) {
-    const bool counts = entry.tensor && !entry.isAlias && kSpellings.contains(entry.tensor->dtype());
-    if (counts) parameters[entry.tensor->dtype()] += entry.tensor->count();
-  }
-  const auto most = std::ranges::max_element(parameters, {}, [](const auto& pair) { return pair.second; });
-  return most == parameters.end() ? "" : kSpellings.at(most->first);
+  const auto dtype = dtypeOfMostParameters(
+      draft, [](const Entry& entry) { return !entry.isAlias && kSpellings.contains(entry.tensor->dtype()); });
+  return dtype ? kSpellings.at(*dtype) : "";
 }
 
 void updateVocabularySize(const Draft& before, Draft& after) {
@@ -49,13 +55,8 @@ void declareGgufFileType(Draft& draft) {
   static const std::map<DType, int> kFileTypes{{DType::F32, 0}, {DType::F16, 1}, {DType::BF16, 32}};
   const auto declared = std::ranges::find(draft.metadata, "general.file_type", &MetadataEntry::key);
   if (declared == draft.metadata.end()) return;
-  std::map<DType, int64_t> parameters;
-  for (const Entry& entry : draft.entries) {
-    if (entry.tensor && entry.tensor->rank() > 1) parameters[entry.tensor->dtype()] += entry.tensor->count();
-  }
-  const auto most = std::ranges::max_element(parameters, {}, [](const auto& share) { return share.second; });
-  if (most == parameters.end() || !kFileTypes.contains(most->first)) return;
-  *declared = {declared->key, kFileTypes.at(most->first), declared->storedType};
+  const auto dtype = dtypeOfMostParameters(draft, [](const Entry& entry) { return entry.tensor->rank() > 1; });
+  if (dtype && kFileTypes.contains(*dtype)) *declared = {declared->key, kFileTypes.at(*dtype), declared->storedType};
 }
 
 }  // namespace
