@@ -1,0 +1,6 @@
+if(WEIGHBRIDGE_WINDOW)
+  add_executable(window-bench EXCLUDE_FROM_ALL window_bench.cpp window_scenes.cpp window_tour.cpp ../ui/window_fixture.cpp)
+  target_link_libraries(window-bench PRIVATE test-support weighbridge-ui)
+  target_compile_definitions(window-bench PRIVATE CLI_PROGRAM="$<TARGET_FILE:weighbridge-cli>")
+  add_dependencies(window-bench weighbridge-cli)
+endif()
