@@ -21,7 +21,8 @@ class Scenes : public WindowTest {
     ui::Theme::instance().restore();
     window = std::make_unique<ui::MainWindow>();
     window->openAll(paths);
-    window->show();
+    window->showNormal();
+    window->resize(kBenchWindow);
     return paintedAt([&](QObject* widget) { return paths.isEmpty() || isFilledTree(widget); });
   }
 
@@ -69,6 +70,8 @@ class Scenes : public WindowTest {
 
   double startOpening(const QStringList& paths) {
     setUp();
+    window->showNormal();
+    window->resize(kBenchWindow);
     settle();
     const double start = secondsNow();
     window->openAll(paths);

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <QSize>
 #include <QStringList>
 
 // What the window's benchmark measures. Each scene has a process of its own, so that nothing is left from another, and
 // prints what it found to the standard output. It throws an Error if the window does not do what it should.
 namespace weighbridge::test {
+
+inline constexpr QSize kBenchWindow(1440, 880);
 
 /// On a clock that all processes share.
 double secondsNow();

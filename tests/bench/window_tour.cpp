@@ -49,6 +49,9 @@ class Tour : public InspectFixture {
  public:
   bool play(const QString& a, const QString& b) {
     setUp();
+    window->showNormal();
+    window->resize(kBenchWindow);
+    settle();
     fmt::print("| Action | Seconds | Longest stall, ms | In CPU time | MB after it |\n|---|--:|--:|--:|--:|\n");
     time("Open", [&] { open(ui::toPath(a)); });
     const std::vector<Entry>& entries = document().shown().entries();
@@ -91,6 +94,10 @@ class Tour : public InspectFixture {
       click("tensorTree");
       for (const Qt::Key key : {Qt::Key_Home, Qt::Key_End, Qt::Key_PageUp, Qt::Key_Up}) press(key);
     });
+    time("Type in the list", [&] {
+      typeAtPace("q");
+      fill("treeFilter", {});
+    });
     time("Zoom", [&] {
       QTest::mouseClick(need(visible<ui::HeatmapView>()), Qt::LeftButton);
       typeAtPace("+++--0");
@@ -119,6 +126,7 @@ class Tour : public InspectFixture {
   void compareWith(const QString& other) {
     time("Open a second and compare", [&] {
       window->openAll({other});
+      while (document().state() == ui::Document::State::Opening) QTest::qWait(1);
       press(Qt::Key_2, Qt::ControlModifier);
     });
     time("Filter the pairs", [&] { filter("pairFilter"); });
@@ -146,7 +154,7 @@ class Tour : public InspectFixture {
     settle();
     const double seconds = secondsNow() - start;
     // What is freed or painted a moment later counts too.
-    QTest::qWait(300);
+    QTest::qWait(700);
     if (QTest::currentTestFailed()) throw Error("The window lacks a control for: {}.", title);
     const bool isSmooth = watch.longest.wall <= kLongestStall;
     isSmooth_ &= isSmooth;

@@ -63,7 +63,7 @@ class ConvertTest : public WindowTest {
   void tyingStoresOnceAndUntyingCopies() {
     clickRow("previewTable", "net.head");
     press(Qt::Key_T, Qt::ControlModifier);
-    clickRow("tieCandidates", "net.embed");
+    clickRow("tieNames", "net.embed");
     click("confirmTie");
     QCOMPARE(textOf("stepOutcome"), "Values are equal; saves 8 B");
     exportTo("out.safetensors");

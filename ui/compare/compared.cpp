@@ -7,13 +7,15 @@ namespace weighbridge::ui {
 
 Compared::Compared(Comparison result)
     : comparison(std::move(result)),
-      story(storyOf(comparison)),
+      story(comparison.pending == 0 ? storyOf(comparison) : Story()),
       settings(settingChanges(comparison.a, comparison.b)),
       pairOfEntry(comparison.a.entries().size(), -1) {
   std::vector<std::string_view> names;
+  names.reserve(pairOfEntry.size());
   std::ranges::transform(comparison.a.entries(), std::back_inserter(names), &Entry::name);
   grid = layerGrid(names);
   for (int i = 0; i < std::ssize(comparison.pairs); ++i) {
+    ++counts[static_cast<size_t>(comparison.pairs[i].status)];
     if (const int entry = comparison.pairs[i].entries.a; entry >= 0) pairOfEntry[entry] = i;
   }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 
 #include "core/analysis/layer_grid.h"
@@ -18,7 +19,10 @@ struct Compared {
   std::vector<MapCell> cellsBy(ChangeMeasure measure) const;
 
   Comparison comparison;
+  /// Empty until the comparison is finished.
   Story story;
+  /// How many pairs have each status.
+  std::array<int64_t, kStatusCount> counts{};
   std::vector<SettingChange> settings;
   /// Over A's entries.
   LayerGrid grid;

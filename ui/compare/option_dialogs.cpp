@@ -4,15 +4,13 @@
 #include <QCoreApplication>
 #include <QDialog>
 #include <QFormLayout>
-#include <QHeaderView>
 #include <QPlainTextEdit>
 
 #include "core/base/text.h"
 #include "core/edit/pattern.h"
-#include "ui/document/name_filter.h"
+#include "ui/document/tensor_chooser.h"
 #include "ui/widgets/card.h"
 #include "ui/widgets/choices.h"
-#include "ui/widgets/table_view.h"
 #include "ui/widgets/text.h"
 
 namespace weighbridge::ui {
@@ -64,62 +62,38 @@ std::pair<std::string, std::string> parseRenameRule(const QString& line) {
   return rule;
 }
 
-/// A side, a filter and the names that it lets through.
-class TensorChooser : public QWidget {
+/// A choice of side, above a choice among its tensors.
+class SideAndTensor : public QWidget {
  public:
-  TensorChooser(const Comparison& comparison, int side, const std::string& name, const char* prefix)
-      : sides_{comparison.a, comparison.b},
-        side_(makeChoice(
-            CompareQuestions::tr("Checkpoint"), (prefix + std::string("Side")).c_str(),
-            {"A: " + displayText(comparison.a.origin().title), "B: " + displayText(comparison.b.origin().title)},
-            [this](int) { refill(); })),
-        filter_(makeFilterField(CompareQuestions::tr("Filter"), (prefix + std::string("Filter")).c_str(),
-                                [this] { refill(); })),
-        model_(new CellListModel({{}, {}}, this)),
-        table_(new TableView(model_, (prefix + std::string("Names")).c_str())),
-        wanted_(name) {
-    table_->horizontalHeader()->hide();
-    table_->setColumnWidths({0, 13});
-    table_->setSelectionMode(QAbstractItemView::SingleSelection);
-    table_->setEmptyText(CompareQuestions::tr("No name matches the filter."));
-    setLayout(makeColumn({side_, filter_, table_}, 6));
+  SideAndTensor(const Comparison& comparison, int side, const std::string& preferred)
+      : sides_{comparison.a, comparison.b} {
+    const std::string name = side == 0 ? "first" : "second";
+    const QString title = side == 0 ? CompareQuestions::tr("First tensor") : CompareQuestions::tr("Second tensor");
+    const auto offer = [this, preferred](int chosen) {
+      tensors_->offer({.checkpoint = sides_[chosen],
+                       .preferred = preferred,
+                       .whyEmpty = CompareQuestions::tr("There are no tensors.")});
+    };
+    tensors_ = new TensorChooser(title, name);
+    side_ = makeChoice(
+        CompareQuestions::tr("Checkpoint"), (name + "Side").c_str(),
+        {"A: " + displayText(comparison.a.origin().title), "B: " + displayText(comparison.b.origin().title)}, offer);
+    setLayout(makeColumn({side_, tensors_}, 6));
     side_->setCurrentIndex(side);
-    refill();
+    offer(side);
   }
 
   HandPickedTensor chosen() const {
-    if (!table_->currentIndex().isValid()) throw Error("Choose a tensor on each side.");
-    return {sides_[side_->currentIndex()], entries_[table_->currentIndex().row()]};
+    const Entry* entry = tensors_->chosen();
+    if (!entry) throw Error("Choose a tensor on each side.");
+    const Checkpoint& checkpoint = sides_[side_->currentIndex()];
+    return {checkpoint, checkpoint.indexOf(*entry)};
   }
 
  private:
-  void refill() {
-    constexpr size_t kMostListed = 2000;
-    const Checkpoint& checkpoint = sides_[side_->currentIndex()];
-    const NameFilter filter(filter_->text().toStdString());
-    QList<QList<Cell>> rows;
-    int selected = 0;
-    entries_.clear();
-    for (const int index : checkpoint.naturalOrder()) {
-      const Entry& entry = checkpoint.entries()[index];
-      if (!filter.accepts(entry.name)) continue;
-      if (entry.name == wanted_) selected = static_cast<int>(entries_.size());
-      entries_.push_back(index);
-      rows.append({Cell::text(displayText(entry.name)),
-                   Cell::text(displayText(formatShape(entry.tensor->shape())), Tone::Muted)});
-      if (entries_.size() == kMostListed) break;
-    }
-    model_->setRows(std::move(rows));
-    table_->selectRow(selected);
-  }
-
   std::array<Checkpoint, 2> sides_;
   QComboBox* side_;
-  QLineEdit* filter_;
-  CellListModel* model_;
-  TableView* table_;
-  std::string wanted_;
-  std::vector<int> entries_;
+  TensorChooser* tensors_;
 };
 
 }  // namespace
@@ -176,11 +150,11 @@ void askForPairing(QWidget* parent, const PairingRules& current, const QString& 
 
 void askForTwoTensors(QWidget* parent, const Comparison& comparison, const std::string& name,
                       const std::function<void(const HandPickedTensor&, const HandPickedTensor&)>& chosen) {
-  auto* first = new TensorChooser(comparison, 0, name, "first");
-  auto* second = new TensorChooser(comparison, 1, name, "second");
+  auto* first = new SideAndTensor(comparison, 0, name);
+  auto* second = new SideAndTensor(comparison, 1, name);
   QVBoxLayout* content = makeColumn({});
   content->addLayout(makeRow({first, second}, 16), 1);
-  openQuestion(parent, CompareQuestions::tr("Compare Two Tensors"), content, {940, 500},
+  openQuestion(parent, CompareQuestions::tr("Compare Two Tensors"), content, {1040, 500},
                [=] { chosen(first->chosen(), second->chosen()); });
 }
 

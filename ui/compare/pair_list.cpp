@@ -1,5 +1,7 @@
 #include "ui/compare/pair_list.h"
 
+#include <QApplication>
+#include <QClipboard>
 #include <QHeaderView>
 #include <QScopedValueRollback>
 #include <QScrollBar>
@@ -18,7 +20,7 @@ PairList::PairList()
       rankedModel_(new RankedPairModel(this)),
       treeModel_(new PairTreeModel(this)),
       table_(new TableView(rankedModel_, "pairTable")),
-      tree_(new QTreeView) {
+      tree_(new TreeView(treeModel_, "pairTree", filter_)) {
   setUpViews();
   body()->setContentsMargins(8, 9, 8, 4);
   body()->addLayout(makeRow({filter_, layoutChoice_}));
@@ -45,12 +47,8 @@ void PairList::setUpViews() {
   table_->setColumnWidths({0, 8, 7, 18});
   table_->setSelectionMode(QAbstractItemView::SingleSelection);
   table_->setAccessibleName(tr("Tensors, by change"));
-  tree_->setObjectName("pairTree");
+  table_->setFilterField(filter_);
   tree_->setAccessibleName(tr("Tensors, by name"));
-  tree_->setModel(treeModel_);
-  tree_->setItemDelegate(new CellDelegate(tree_));
-  tree_->setUniformRowHeights(true);
-  tree_->setIndentation(14);
   tree_->header()->setStretchLastSection(false);
   tree_->header()->setSectionResizeMode(PairRows::Name, QHeaderView::Stretch);
   for (const int column : {PairRows::Change, PairRows::Cosine, PairRows::WhatHappened}) {
@@ -61,6 +59,32 @@ void PairList::setUpViews() {
           [this](const QModelIndex& index) { arriveAt(index.row()); });
   connect(tree_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
           [this](const QModelIndex& index) { arriveAt(index.isValid() ? treeModel_->nodeAt(index).entry : -1); });
+  for (QAbstractItemView* view : std::initializer_list<QAbstractItemView*>{table_, tree_}) {
+    view->setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(view, &QWidget::customContextMenuRequested, this, [this, view](const QPoint& position) {
+      const QModelIndex index = view->currentIndex();
+      const bool isPair = index.isValid() && (view == table_ || treeModel_->nodeAt(index).entry >= 0);
+      if (isPair) showContextMenu(view->viewport()->mapToGlobal(position));
+    });
+  }
+}
+
+void PairList::showContextMenu(const QPoint& globalPosition) {
+  const ComparedPtr compared = rows_->compared();
+  const ComparedPair* pair = &rows_->pairAt(current_);
+  auto* menu = new QMenu(this);
+  menu->setAttribute(Qt::WA_DeleteOnClose);
+  menu->addAction(tr("Copy &Name"), this, [compared, pair] {
+    QApplication::clipboard()->setText(QString::fromStdString(compared->comparison.nameOf(*pair)));
+  });
+  for (const bool inA : {true, false}) {
+    QAction* inspect = menu->addAction(inA ? tr("Inspect in &A") : tr("Inspect in &B"), this, [=, this] {
+      emit pairChosen(compared->comparison, *pair);
+      emit inspectionRequested(inA);
+    });
+    inspect->setEnabled((inA ? pair->a : pair->b) != nullptr);
+  }
+  menu->popup(globalPosition);
 }
 
 void PairList::setCompared(ComparedPtr compared) {
@@ -68,7 +92,7 @@ void PairList::setCompared(ComparedPtr compared) {
   const QStringList titles{tr("Changed"), tr("Unreadable"), tr("Reshaped"), tr("Only A"),
                            tr("Only B"),  tr("Retyped"),    tr("Renamed"),  tr("Same")};
   for (int i = 0; i < kStatusCount; ++i) {
-    const int64_t count = compared_ ? compared_->comparison.countOf(static_cast<Status>(i)) : 0;
+    const int64_t count = compared_ ? compared_->counts[i] : 0;
     statusToggles_[i]->setText(titles[i] + " " + displayText(formatExact(count)));
     statusToggles_[i]->setVisible(count > 0);
   }
@@ -94,12 +118,13 @@ void PairList::showRows(PairRowsPtr rows) {
   const int scrolledTo = table_->verticalScrollBar()->value();
   rankedModel_->setRows(asTree ? nullptr : rows);
   treeModel_->setRows(asTree ? rows : nullptr);
-  JobCenter::instance().discard(std::exchange(rows_, std::move(rows)));
+  rows_ = std::move(rows);
   table_->setHidden(asTree);
   tree_->setVisible(asTree);
   setFocusProxy(asTree ? static_cast<QWidget*>(tree_) : table_);
   const Comparison* comparison = rows_ ? &rows_->compared()->comparison : nullptr;
-  const bool allSame = comparison && comparison->countOf(Status::Same) == std::ssize(comparison->pairs);
+  const bool allSame =
+      comparison && rows_->compared()->counts[static_cast<size_t>(Status::Same)] == std::ssize(comparison->pairs);
   table_->setEmptyText(!comparison || comparison->pending > 0 ? QString()
                        : allSame                              ? tr("Nothing differs. Choose Same to list the tensors.")
                                                               : tr("Nothing matches the filters."));
@@ -145,8 +170,7 @@ void PairList::stepToChange(int direction) {
 
 void PairList::moveTo(int row) {
   if (rows_->tree()) {
-    tree_->setCurrentIndex(treeModel_->indexOfNode(rows_->nodeOfRow(row)));
-    tree_->scrollTo(tree_->currentIndex());
+    tree_->reveal(treeModel_->indexOfNode(rows_->nodeOfRow(row)));
   } else {
     table_->selectRow(row);
   }

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <QComboBox>
-#include <QTreeView>
 #include <array>
 
 #include "ui/compare/pair_models.h"
 #include "ui/jobs/job.h"
 #include "ui/widgets/card.h"
+#include "ui/widgets/tree_view.h"
 
 namespace weighbridge::ui {
 
@@ -29,10 +29,13 @@ class PairList : public Card {
   /// `pair` is null when there is none to show.
   void pairShown(const ComparedPtr& compared, const ComparedPair* pair);
   void pairChosen(const Comparison& comparison, const ComparedPair& pair);
+  /// For the chosen pair's tensor in A, or else in B.
+  void inspectionRequested(bool inA);
 
  private:
   QLayout* makeStatusToggles();
   void setUpViews();
+  void showContextMenu(const QPoint& globalPosition);
   void refilter();
   void showRows(PairRowsPtr rows);
   void showPreferred();
@@ -50,7 +53,7 @@ class PairList : public Card {
   RankedPairModel* rankedModel_;
   PairTreeModel* treeModel_;
   TableView* table_;
-  QTreeView* tree_;
+  TreeView* tree_;
   Job filtering_;
 };
 

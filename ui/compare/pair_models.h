@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/compare/pair_rows.h"
+#include "ui/inspect/cell_tree_model.h"
 
 namespace weighbridge::ui {
 
@@ -19,25 +20,16 @@ class RankedPairModel : public CellTableModel {
   PairRowsPtr pairs_;
 };
 
-/// An index's internal id is its node.
-class PairTreeModel : public QAbstractItemModel {
+class PairTreeModel : public CellTreeModel {
   Q_OBJECT
  public:
-  using QAbstractItemModel::QAbstractItemModel;
-
+  explicit PairTreeModel(QObject* parent) : CellTreeModel(PairRows::titles(), parent) {}
   /// Null, or rows that have a tree.
   void setRows(PairRowsPtr pairs);
-  const TreeNode& nodeAt(const QModelIndex& index) const { return pairs_->tree()->nodes()[index.internalId()]; }
-  QModelIndex indexOfNode(int node) const;
-
-  QModelIndex index(int row, int column, const QModelIndex& parent = {}) const override;
-  QModelIndex parent(const QModelIndex& child) const override;
-  int rowCount(const QModelIndex& parent = {}) const override;
-  int columnCount(const QModelIndex& /*parent*/ = {}) const override { return PairRows::WhatHappened + 1; }
-  QVariant data(const QModelIndex& index, int role) const override;
-  QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
  private:
+  Cell cell(int node, int column) const override { return pairs_->cellOfNode(node, column); }
+
   PairRowsPtr pairs_;
 };
 

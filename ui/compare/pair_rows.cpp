@@ -26,14 +26,19 @@ QString numbersIn(std::string_view name) {
 }  // namespace
 
 PairRows::PairRows(ComparedPtr compared, const PairFilter& filter, Progress& progress)
-    : compared_(std::move(compared)) {
+    : compared_(std::move(compared)),
+      rowOfA_(compared_->comparison.a.entries().size(), -1),
+      rowOfB_(compared_->comparison.b.entries().size(), -1) {
   const Comparison& comparison = compared_->comparison;
   const NameFilter names(filter.text);
   for (int i = 0; i < std::ssize(comparison.pairs); ++i) {
+    progress.throwIfStopped();
     const ComparedPair& pair = comparison.pairs[i];
     const auto accepts = [&](const Entry* entry) { return entry && names.accepts(entry->name); };
     if (!filter.statuses[static_cast<size_t>(pair.status)]) continue;
     if (!accepts(comparison.entryA(pair)) && !accepts(comparison.entryB(pair))) continue;
+    if (pair.entries.a >= 0 && rowOfA_[pair.entries.a] < 0) rowOfA_[pair.entries.a] = count();
+    if (pair.entries.b >= 0 && rowOfB_[pair.entries.b] < 0) rowOfB_[pair.entries.b] = count();
     rows_.push_back(i);
     const double change = pair.difference ? pair.difference->relativeL2() : 0;
     if (std::isfinite(change)) largestChange_ = std::max(largestChange_, change);
@@ -45,7 +50,9 @@ void PairRows::buildTree(bool folds, Progress& progress) {
   const Comparison& comparison = compared_->comparison;
   Draft draft;
   draft.origin.title = tr("All tensors").toStdString();
+  draft.entries.reserve(rows_.size());
   for (int row = 0; row < count(); ++row) {
+    progress.throwIfStopped();
     const ComparedPair& pair = pairAt(row);
     // Rules of the user's own, or a GGUF's embedding that is its head too, can leave two pairs with one name.
     const bool ownsName =
@@ -60,12 +67,13 @@ void PairRows::buildTree(bool folds, Progress& progress) {
     const TreeNode& at = tree_->nodes()[node];
     at.entry >= 0 ? void(nodeOfRow_[at.entry] = node) : void(rollups_[at.path]);
   }
-  rollUp(folds);
+  rollUp(folds, progress);
 }
 
-void PairRows::rollUp(bool folds) {
+void PairRows::rollUp(bool folds, Progress& progress) {
   const Comparison& comparison = compared_->comparison;
   for (const ComparedPair& pair : comparison.pairs) {
+    progress.throwIfStopped();
     const std::string name = folds ? withoutNumbers(comparison.nameOf(pair)) : comparison.nameOf(pair);
     for (size_t length = 0; length <= name.size(); ++length) {
       const bool endsGroup = length == 0 || name[length - 1] == '.' || (folds && length == name.size());
@@ -85,11 +93,9 @@ QList<ColumnTitle> PairRows::titles() {
 
 int PairRows::rowOf(std::string_view name) const {
   const Comparison& comparison = compared_->comparison;
-  for (const auto& [side, index] : {std::pair(&comparison.a, &EntryPair::a), {&comparison.b, &EntryPair::b}}) {
+  for (const auto& [side, rows] : {std::pair(&comparison.a, &rowOfA_), {&comparison.b, &rowOfB_}}) {
     const Entry* entry = side->find(name);
-    for (int row = 0; entry && row < count(); ++row) {
-      if (pairAt(row).entries.*index == side->indexOf(*entry)) return row;
-    }
+    if (const int row = entry ? (*rows)[side->indexOf(*entry)] : -1; row >= 0) return row;
   }
   return -1;
 }
@@ -116,7 +122,7 @@ Cell PairRows::cellOfRow(int row, int column) const {
 Cell PairRows::cellOfNode(int node, int column) const {
   const TreeNode& at = tree_->nodes()[node];
   if (column == Name) {
-    const bool isRepeat = at.parent >= 0 && tree_->nodes()[at.parent].isKind;
+    const bool isRepeat = at.parent >= 0 && tree_->factsOf(tree_->nodes()[at.parent]).isKind;
     return Cell::text(isRepeat ? numbersIn(at.path) : displayText(tree_->labelOf(at)), Tone::Normal,
                       displayText(at.path));
   }

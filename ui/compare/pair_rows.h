@@ -47,11 +47,14 @@ class PairRows {
   };
 
   void buildTree(bool folds, Progress& progress);
-  void rollUp(bool folds);
+  void rollUp(bool folds, Progress& progress);
   Cell measureCell(const Difference& difference, int column) const;
 
   ComparedPtr compared_;
   std::vector<int> rows_;
+  /// By entry, or -1.
+  std::vector<int> rowOfA_;
+  std::vector<int> rowOfB_;
   double largestChange_ = 0;
   std::unique_ptr<TensorTree> tree_;
   std::vector<int> nodeOfRow_;

@@ -29,20 +29,22 @@ const Entry* nearestByName(const Checkpoint& checkpoint, const std::vector<int>&
 
 }  // namespace
 
-Preview::Preview(Evaluation shown, PreviewOptions chosen)
+Preview::Preview(Evaluation shown, PreviewOptions chosen, Progress& progress)
     : evaluation(std::move(shown)), options(std::move(chosen)), accounting(evaluation.source, evaluation.result()) {
   if (options.reference) fit.emplace(evaluation.result(), *options.reference);
   if (options.step >= 0 && options.step < std::ssize(evaluation.steps)) {
     enteringStep_ = entriesBySource(evaluation.inputOf(options.step), evaluation.source.entries().size());
     leavingStep_ = entriesBySource(evaluation.steps[options.step].result, evaluation.source.entries().size());
   }
+  progress.throwIfStopped();
   listRows();
-  filterRows();
+  filterRows(progress);
   sortRows();
 }
 
 void Preview::listRows() {
   const Checkpoint& result = evaluation.result();
+  rows.reserve(evaluation.source.entries().size());
   for (const int index : result.naturalOrder()) {
     const std::vector<int>& sources = result.entries()[index].sources;
     if (sources.empty()) rows.push_back({.after = index});
@@ -60,10 +62,11 @@ void Preview::listRows() {
   for (PreviewRow& row : rows) row.failsStep = row.before < 0 ? -1 : failedStep[row.before];
 }
 
-void Preview::filterRows() {
+void Preview::filterRows(Progress& progress) {
   const NameFilter names(options.filter);
   const auto accepts = [&](const Entry* entry) { return entry && names.accepts(entry->name); };
   std::erase_if(rows, [&](const PreviewRow& row) {
+    progress.throwIfStopped();
     const Entry* wanted = row.missing < 0 ? nullptr : &fit->reference.entries()[row.missing];
     return (options.changesOnly && !isChanged(row)) || (options.problemsOnly && !isProblem(row)) ||
            !(accepts(beforeOf(row)) || accepts(afterOf(row)) || accepts(wanted));
@@ -86,7 +89,9 @@ void Preview::sortRows() {
   std::vector<std::pair<std::tuple<bool, bool, int>, PreviewRow>> keyed;
   keyed.reserve(rows.size());
   for (const PreviewRow& row : rows) keyed.push_back({{row.failsStep < 0, row.droppedBy >= 0, placeOf(row)}, row});
-  std::ranges::stable_sort(keyed, [](const auto& a, const auto& b) { return a.first < b.first; });
+  const auto keyOf = [](const auto& pair) { return pair.first; };
+  if (std::ranges::is_sorted(keyed, {}, keyOf)) return;
+  std::ranges::stable_sort(keyed, {}, keyOf);
   std::ranges::transform(keyed, rows.begin(), [](const auto& pair) { return pair.second; });
 }
 

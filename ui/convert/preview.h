@@ -37,7 +37,7 @@ struct PreviewOptions {
 /// are in natural order, with each missing name beside the unexpected one most like it.
 class Preview {
  public:
-  Preview(Evaluation shown, PreviewOptions chosen);
+  Preview(Evaluation shown, PreviewOptions chosen, Progress& progress);
 
   const Entry* beforeOf(const PreviewRow& row) const;
   const Entry* afterOf(const PreviewRow& row) const;
@@ -54,7 +54,7 @@ class Preview {
  private:
   void listRows();
   void sortRows();
-  void filterRows();
+  void filterRows(Progress& progress);
   bool isChanged(const PreviewRow& row) const;
   bool isProblem(const PreviewRow& row) const;
 

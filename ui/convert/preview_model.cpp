@@ -3,7 +3,6 @@
 #include "core/base/text.h"
 #include "core/edit/lora/audit.h"
 #include "ui/convert/fit_bar.h"
-#include "ui/jobs/job_center.h"
 #include "ui/widgets/text.h"
 
 namespace weighbridge::ui {
@@ -51,7 +50,7 @@ PreviewModel::PreviewModel(QObject* parent)
 
 void PreviewModel::setPreview(std::shared_ptr<const Preview> preview) {
   beginResetModel();
-  JobCenter::instance().discard(std::exchange(preview_, std::move(preview)));
+  preview_ = std::move(preview);
   endResetModel();
 }
 

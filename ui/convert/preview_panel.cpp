@@ -20,6 +20,7 @@ PreviewPanel::PreviewPanel(Document& document, SelectionActions& actions)
   body()->setContentsMargins(6, 6, 6, 6);
   table_->setAccessibleName(tr("Tensors before and after"));
   table_->setSelectionMode(QAbstractItemView::SingleSelection);
+  table_->setFilterField(filter_);
   table_->setContextMenuPolicy(Qt::CustomContextMenu);
   body()->addWidget(table_, 1);
   setFocusProxy(table_);
@@ -44,7 +45,7 @@ void PreviewPanel::setHighlightedStep(int position) {
 }
 
 void PreviewPanel::setCasts(std::shared_ptr<const CastPreview> casts) {
-  JobCenter::instance().discard(std::exchange(casts_, std::move(casts)));
+  casts_ = std::move(casts);
   rebuild();
 }
 
@@ -57,8 +58,8 @@ void PreviewPanel::rebuild() {
                                document_.reference(),         casts_};
   job_.start(
       {},
-      [evaluation = document_.evaluation(), options](Progress&) {
-        return std::make_shared<const Preview>(evaluation, options);
+      [evaluation = document_.evaluation(), options](Progress& progress) {
+        return std::make_shared<const Preview>(evaluation, options, progress);
       },
       [this](const std::shared_ptr<const Preview>& preview) { showPreview(preview); });
 }

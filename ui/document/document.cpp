@@ -37,7 +37,7 @@ Document::Document(Path path, QObject* parent)
 }
 
 Document::~Document() {
-  JobCenter::instance().discard(std::make_shared<Evaluation>(std::move(evaluation_)));
+  JobCenter::discard(std::make_shared<Evaluation>(std::move(evaluation_)));
 }
 
 void Document::reload() {
@@ -78,8 +78,9 @@ void Document::evaluate() {
 }
 
 void Document::accept(Evaluation evaluation) {
-  const Checkpoint before = shown();
-  JobCenter::instance().discard(std::make_shared<Evaluation>(std::exchange(evaluation_, std::move(evaluation))));
+  const auto replaced =
+      freedInBackground(std::make_shared<Evaluation>(std::exchange(evaluation_, std::move(evaluation))));
+  const Checkpoint& before = showsOriginal_ ? replaced->source : replaced->result();
   selection_ = selectionIn(before, shown());
   if (shown() != before) emit shownChanged();
   emit evaluated();

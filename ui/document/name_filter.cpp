@@ -29,4 +29,13 @@ bool NameFilter::accepts(std::string_view name) const {
          std::ranges::all_of(patterns_, [&](const Pattern& pattern) { return pattern.matches(name); });
 }
 
+std::vector<int> entriesWhere(const Checkpoint& checkpoint, const EntryCondition& holds, Progress& progress) {
+  std::vector<int> found;
+  for (const int index : checkpoint.naturalOrder()) {
+    progress.throwIfStopped();
+    if (holds(checkpoint.entries()[index])) found.push_back(index);
+  }
+  return found;
+}
+
 }  // namespace weighbridge::ui

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
 #include "core/edit/pattern.h"
+#include "core/tensor/checkpoint.h"
 
 namespace weighbridge::ui {
 
@@ -14,11 +16,15 @@ class NameFilter {
   explicit NameFilter(std::string_view text);
 
   bool accepts(std::string_view name) const;
-  bool isEmpty() const { return words_.empty() && patterns_.empty(); }
 
  private:
   std::vector<std::string> words_;
   std::vector<Pattern> patterns_;
 };
+
+using EntryCondition = std::function<bool(const Entry&)>;
+
+/// The indices of the entries that meet the condition, in natural order.
+std::vector<int> entriesWhere(const Checkpoint& checkpoint, const EntryCondition& holds, Progress& progress);
 
 }  // namespace weighbridge::ui

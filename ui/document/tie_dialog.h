@@ -3,8 +3,6 @@
 #include <QDialog>
 
 #include "core/tensor/checkpoint.h"
-#include "ui/widgets/controls.h"
-#include "ui/widgets/table_view.h"
 
 namespace weighbridge::ui {
 
@@ -16,21 +14,6 @@ class TieDialog : public QDialog {
 
  signals:
   void chosen(const std::string& stored);
-
- protected:
-  void keyPressEvent(QKeyEvent* event) override;
-
- private:
-  void refill();
-  void choose();
-
-  Checkpoint checkpoint_;
-  const Entry* alias_;
-  std::vector<const Entry*> candidates_;
-  QLineEdit* filter_;
-  CellListModel* model_;
-  TableView* table_;
-  QPushButton* tie_;
 };
 
 }  // namespace weighbridge::ui

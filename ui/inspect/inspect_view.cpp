@@ -12,7 +12,7 @@ namespace weighbridge::ui {
 InspectView::InspectView(Workspace& workspace, Document& document, SelectionActions& actions)
     : workspace_(workspace),
       document_(document),
-      scan_(new ValueScan(document, this)),
+      scan_(new ValueScan(workspace, document, this)),
       tree_(new TreePanel(document, *scan_, actions)),
       edits_(new Banner("editsBanner")),
       scanState_(new Banner("scanBanner")),

@@ -1,6 +1,7 @@
 #include "ui/inspect/tensor_filter.h"
 
 #include <ranges>
+#include <unordered_set>
 
 #include "core/base/text.h"
 #include "core/kernels/moments.h"

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <functional>
-#include <unordered_set>
-
 #include "core/tensor/checkpoint.h"
 #include "ui/document/name_filter.h"
 
@@ -25,7 +22,7 @@ class TensorFilter {
   void addProperty(std::string_view name, const Findings& findings);
 
   NameFilter names_{""};
-  std::vector<std::function<bool(const Entry&)>> conditions_;
+  std::vector<EntryCondition> conditions_;
   bool needsValues_ = false;
   std::string problem_;
 };

@@ -1,5 +1,6 @@
 #include "ui/inspect/tensor_tree.h"
 
+#include <map>
 #include <ranges>
 
 #include "core/analysis/layer_grid.h"
@@ -38,22 +39,28 @@ long double figureOf(const Moments& moments, TreeColumn column) {
 TensorTree::TensorTree(Checkpoint checkpoint, TreeOptions options, const Findings& findings, Progress& progress)
     : checkpoint_(checkpoint), options_(std::move(options)), nodeOfEntry_(checkpoint.entries().size(), -1) {
   const TensorFilter filter(options_.filter, findings);
-  dependsOnValues_ = filter.needsValues() || options_.sortColumn >= TreeColumn::Zeros;
   filterProblem_ = filter.problem();
-  std::vector<int> entries;
-  std::ranges::copy_if(checkpoint_.naturalOrder(), std::back_inserter(entries),
-                       [&](int index) { return filter.accepts(checkpoint_.entries()[index]); });
-  progress.throwIfStopped();
+  const std::vector<int> entries =
+      entriesWhere(checkpoint_, std::bind_front(&TensorFilter::accepts, &filter), progress);
+  // Enough for nearly any tree, and memory that is never touched costs nothing.
+  nodes_.reserve(2 * entries.size() + 1);
   addNode(-1, {}, -1);
-  addChildren(0, itemsOf(entries), options_.isFlat ? kDeepestGroup : 0);
-  rollUp();
+  addChildren(0, itemsOf(entries, progress), options_.isFlat ? kDeepestGroup : 0);
   progress.throwIfStopped();
-  if (options_.sortColumn != TreeColumn::Name || options_.descending) sortChildren();
+  listChildren();
+  rollUp();
+  if (options_.sortColumn != TreeColumn::Name || options_.descending) sortChildren(progress);
 }
 
-std::vector<TensorTree::Item> TensorTree::itemsOf(const std::vector<int>& entries) {
+bool TensorTree::dependsOnValues(const TreeOptions& options) {
+  return options.sortColumn >= TreeColumn::Zeros || TensorFilter(options.filter, {}).needsValues();
+}
+
+std::vector<TensorTree::Item> TensorTree::itemsOf(const std::vector<int>& entries, Progress& progress) {
   std::vector<Item> items;
+  items.reserve(entries.size());
   for (const int& index : entries) {
+    progress.throwIfStopped();
     const std::string& name = checkpoint_.entries()[index].name;
     if (options_.foldsRepeats) {
       kinds_[withoutNumbers(name)].push_back(index);
@@ -69,25 +76,23 @@ std::vector<TensorTree::Item> TensorTree::itemsOf(const std::vector<int>& entrie
 int TensorTree::addNode(int parent, std::string_view path, int entry) {
   const int node = static_cast<int>(nodes_.size());
   nodes_.push_back({.path = path, .parent = parent, .entry = entry});
-  if (parent >= 0) {
-    nodes_[node].row = static_cast<int>(nodes_[parent].children.size());
-    nodes_[parent].children.push_back(node);
-  }
+  isTensor_.push_back(entry >= 0);
   if (entry >= 0) {
     nodeOfEntry_[entry] = node;
   } else {
     nodes_[node].group = static_cast<int>(groupNodes_.size());
     groupNodes_.push_back(node);
+    groupFacts_.emplace_back();
   }
   return node;
 }
 
 void TensorTree::addItem(int parent, const Item& item) {
-  if (item.path != checkpoint_.entries()[item.entries.front()].name || item.entries.size() > 1) {
+  if (options_.foldsRepeats && (item.entries.size() > 1 || item.path != checkpoint_.entries()[item.entries[0]].name)) {
     parent = addNode(parent, item.path, -1);
-    nodes_[parent].isKind = true;
+    groupFacts_.back().isKind = true;
     const auto shapeOf = [this](int entry) -> const Shape& { return checkpoint_.entries()[entry].tensor->shape(); };
-    nodes_[parent].hasOneShape =
+    groupFacts_.back().hasOneShape =
         std::ranges::adjacent_find(item.entries, std::not_equal_to(), shapeOf) == item.entries.end();
   }
   for (const int entry : item.entries) addNode(parent, checkpoint_.entries()[entry].name, entry);
@@ -109,59 +114,80 @@ void TensorTree::addChildren(int parent, std::span<const Item> items, int depth)
   }
 }
 
+void TensorTree::listChildren() {
+  std::vector<int> counts(groupNodes_.size());
+  for (TreeNode& node : std::views::drop(nodes_, 1)) node.row = counts[nodes_[node.parent].group]++;
+  children_.resize(nodes_.size() - 1);
+  for (int start = 0; const int node : groupNodes_) {
+    nodes_[node].children = std::span(children_).subspan(start, counts[nodes_[node].group]);
+    start += counts[nodes_[node].group];
+  }
+  for (int node = 1; node < std::ssize(nodes_); ++node) childrenOf(nodes_[node].parent)[nodes_[node].row] = node;
+}
+
+std::span<int> TensorTree::childrenOf(int node) {
+  const std::span<const int> children = nodes_[node].children;
+  return std::span(children_).subspan(children.data() - children_.data(), children.size());
+}
+
 void TensorTree::rollUp() {
-  for (TreeNode& node : std::views::reverse(nodes_)) {
-    if (node.entry >= 0) {
-      const Entry& entry = entryOf(node);
-      node.totals = entry.isAlias ? Totals{1, 1} : Totals{1, 0, entry.tensor->count(), entry.tensor->bytes()};
-      node.dtype = entry.tensor->dtype();
-    }
-    if (node.parent < 0) continue;
-    TreeNode& parent = nodes_[node.parent];
-    parent.dtype = parent.totals.tensors == 0 || parent.dtype == node.dtype ? node.dtype : std::nullopt;
-    parent.totals.tensors += node.totals.tensors;
-    parent.totals.aliases += node.totals.aliases;
-    parent.totals.parameters += node.totals.parameters;
-    parent.totals.bytes += node.totals.bytes;
+  for (const TreeNode& node : nodes_ | std::views::drop(1) | std::views::reverse) {
+    const NodeFacts facts = factsOf(node);
+    NodeFacts& parent = groupFacts_[nodes_[node.parent].group];
+    parent.dtype = parent.totals.tensors == 0 || parent.dtype == facts.dtype ? facts.dtype : std::nullopt;
+    parent.totals.tensors += facts.totals.tensors;
+    parent.totals.aliases += facts.totals.aliases;
+    parent.totals.parameters += facts.totals.parameters;
+    parent.totals.bytes += facts.totals.bytes;
   }
 }
 
-void TensorTree::sortChildren() {
+/// By node, in ascending order. NaN for a row without a figure.
+std::vector<double> TensorTree::sortKeys() const {
   const TreeColumn column = options_.sortColumn;
   const TreeValues gathered = column >= TreeColumn::Zeros ? gatherValues({}) : TreeValues();
-  const auto keyOf = [&](const TreeNode& node) -> double {
-    if (column == TreeColumn::Name) return node.row;
-    if (column == TreeColumn::Type) return node.dtype ? static_cast<int>(*node.dtype) : -1;
-    if (column == TreeColumn::Size) return static_cast<double>(node.totals.bytes);
-    if (column < TreeColumn::Zeros) return static_cast<double>(node.totals.parameters);
-    return static_cast<double>(figureOf(valuesOf(node, gathered).moments, column));
-  };
-  // Rows without a figure come last in either direction.
+  std::map<Shape, int> shapeRanks;
+  if (column == TreeColumn::Shape) {
+    for (const Entry& entry : checkpoint_.entries()) shapeRanks.try_emplace(entry.tensor->shape());
+    for (int next = 0; auto& [shape, rank] : shapeRanks) rank = next++;
+  }
   std::vector<double> keys(nodes_.size());
-  std::ranges::transform(nodes_, keys.begin(), [&](const TreeNode& node) {
-    const double key = keyOf(node);
-    return std::isnan(key) ? HUGE_VAL : options_.descending ? -key : key;
+  std::ranges::transform(nodes_, keys.begin(), [&](const TreeNode& node) -> double {
+    if (column == TreeColumn::Name) return node.row;
+    if (column == TreeColumn::Shape) return node.entry < 0 ? -1 : shapeRanks.at(entryOf(node).tensor->shape());
+    if (column >= TreeColumn::Zeros) return static_cast<double>(figureOf(valuesOf(node, gathered).moments, column));
+    const NodeFacts facts = factsOf(node);
+    if (column == TreeColumn::Type) return facts.dtype ? static_cast<int>(*facts.dtype) : -1;
+    return static_cast<double>(column == TreeColumn::Size ? facts.totals.bytes : facts.totals.parameters);
   });
-  const auto byShape = [&, none = Shape()](int a, int b) {
-    const auto shapeOf = [&](int i) -> const Shape& {
-      return nodes_[i].entry < 0 ? none : entryOf(nodes_[i]).tensor->shape();
-    };
-    return options_.descending ? shapeOf(b) < shapeOf(a) : shapeOf(a) < shapeOf(b);
-  };
+  return keys;
+}
+
+void TensorTree::sortChildren(Progress& progress) {
+  std::vector<double> keys = sortKeys();
+  // Rows without a figure come last in either direction.
+  for (double& key : keys) key = std::isnan(key) ? HUGE_VAL : options_.descending ? -key : key;
   for (const int group : groupNodes_) {
-    std::vector<int>& children = nodes_[group].children;
-    std::ranges::stable_sort(
-        children, [&](int a, int b) { return column == TreeColumn::Shape ? byShape(a, b) : keys[a] < keys[b]; });
+    progress.throwIfStopped();
+    const std::span<int> children = childrenOf(group);
+    std::ranges::stable_sort(children, {}, [&](int node) { return keys[node]; });
     for (int row = 0; row < std::ssize(children); ++row) nodes_[children[row]].row = row;
   }
+}
+
+NodeFacts TensorTree::factsOf(const TreeNode& node) const {
+  if (node.entry < 0) return groupFacts_[node.group];
+  const Entry& entry = entryOf(node);
+  return {entry.isAlias ? Totals{1, 1} : Totals{1, 0, entry.tensor->count(), entry.tensor->bytes()},
+          entry.tensor->dtype()};
 }
 
 std::string_view TensorTree::labelOf(const TreeNode& node) const {
   if (node.parent < 0) return checkpoint_.origin().title;
   const TreeNode& parent = nodes_[node.parent];
-  if (parent.isKind) return node.path.substr(sharedGroupLength(node.path, parent.path));
+  if (factsOf(parent).isKind) return node.path.substr(sharedGroupLength(node.path, parent.path));
   std::string_view label = node.path.substr(parent.path.size());
-  if (node.entry < 0 && !node.isKind) label.remove_suffix(1);
+  if (node.entry < 0 && !factsOf(node).isKind) label.remove_suffix(1);
   return label;
 }
 
@@ -174,8 +200,9 @@ int TensorTree::find(const Selection& selection) const {
     const Entry* entry = checkpoint_.find(selection.name);
     return entry ? nodeOfEntry_[checkpoint_.indexOf(*entry)] : -1;
   }
-  const auto found = std::ranges::find(groupNodes_, selection.name, [this](int node) { return nodes_[node].path; });
-  return found == groupNodes_.end() ? -1 : *found;
+  const auto pathOf = [this](int node) { return nodes_[node].path; };
+  const auto found = std::ranges::lower_bound(groupNodes_, std::string_view(selection.name), naturalLess, pathOf);
+  return found != groupNodes_.end() && pathOf(*found) == selection.name ? *found : -1;
 }
 
 NodeValues TensorTree::valuesOf(const TreeNode& node, const TreeValues& gathered) const {

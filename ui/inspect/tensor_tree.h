@@ -1,7 +1,8 @@
 #pragma once
 
-#include <map>
+#include <span>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "core/kernels/moments.h"
@@ -35,13 +36,17 @@ struct TreeNode {
   /// -1 for a node with children, and then `group` counts those nodes.
   int entry = -1;
   int group = -1;
+  std::span<const int> children;
+};
+
+/// What headers say about the tensors at or below a node.
+struct NodeFacts {
+  Totals totals;
+  /// Empty where there are several.
+  std::optional<DType> dtype;
   /// Whether the children are the repeats of one kind of tensor.
   bool isKind = false;
   bool hasOneShape = false;
-  std::vector<int> children;
-  Totals totals;
-  /// Empty where the tensors below have several.
-  std::optional<DType> dtype;
 };
 
 /// The statistics of all the elements below a node, as far as they have been read.
@@ -69,8 +74,11 @@ class TensorTree {
   const TreeOptions& options() const { return options_; }
   const std::vector<TreeNode>& nodes() const { return nodes_; }
   const Entry& entryOf(const TreeNode& node) const { return checkpoint_.entries()[node.entry]; }
+  NodeFacts factsOf(const TreeNode& node) const;
+  /// Much quicker than looking at the node, for those who ask about every row.
+  bool isTensor(int node) const { return isTensor_[node]; }
   /// Whether the filter or the order may come out otherwise once more values are known.
-  bool dependsOnValues() const { return dependsOnValues_; }
+  static bool dependsOnValues(const TreeOptions& options);
   const std::string& filterProblem() const { return filterProblem_; }
 
   /// The part of the path that the parent does not have.
@@ -92,20 +100,27 @@ class TensorTree {
     std::span<const int> entries;
   };
 
-  std::vector<Item> itemsOf(const std::vector<int>& entries);
+  std::vector<Item> itemsOf(const std::vector<int>& entries, Progress& progress);
   int addNode(int parent, std::string_view path, int entry);
   void addItem(int parent, const Item& item);
   void addChildren(int parent, std::span<const Item> items, int depth);
+  void listChildren();
+  std::span<int> childrenOf(int node);
   void rollUp();
-  void sortChildren();
+  std::vector<double> sortKeys() const;
+  void sortChildren(Progress& progress);
 
   Checkpoint checkpoint_;
   TreeOptions options_;
-  std::map<std::string, std::vector<int>> kinds_;
+  std::unordered_map<std::string, std::vector<int>> kinds_;
   std::vector<TreeNode> nodes_;
   std::vector<int> nodeOfEntry_;
+  std::vector<bool> isTensor_;
+  /// What the nodes' `children` point into.
+  std::vector<int> children_;
+  /// These two go by group, which is in the natural order of the paths.
   std::vector<int> groupNodes_;
-  bool dependsOnValues_ = false;
+  std::vector<NodeFacts> groupFacts_;
   std::string filterProblem_;
 };
 

@@ -1,17 +1,17 @@
 #pragma once
 
-#include <QTreeView>
-#include <set>
-
 #include "ui/document/selection_actions.h"
 #include "ui/inspect/summary_scope.h"
+#include "ui/inspect/tree_expansion.h"
 #include "ui/inspect/tree_model.h"
 #include "ui/inspect/value_scan.h"
 #include "ui/widgets/card.h"
+#include "ui/widgets/tree_view.h"
 
 namespace weighbridge::ui {
 
-/// The filter and the tensor tree, kept in step with the document's checkpoint and selection.
+/// The filter and the tensor tree, kept in step with the document's checkpoint and selection. Its `actions` are its
+/// commands, for the menu bar.
 class TreePanel : public Card {
   Q_OBJECT
  public:
@@ -24,28 +24,32 @@ class TreePanel : public Card {
   void foldedScopeChanged();
 
  private:
+  /// A tree with all that showing it takes. Made off the UI thread.
+  struct BuiltTree;
+
   void setUpView();
   QPushButton* makeViewButton();
+  void addCommands(const QMenu& viewMenu);
   void selectRow(const QModelIndex& index);
   void saveAsCsv();
+  TreeOptions options() const;
   void rebuild();
+  void showTree(BuiltTree built);
+  QString whyEmpty(const TensorTree& tree) const;
   void recount();
-  void restoreExpansion();
   void showSelection();
   void startRenaming();
 
   Document& document_;
-  const ValueScan& scan_;
+  ValueScan& scan_;
   QLineEdit* filter_;
   QPushButton* fold_;
   QAction* flat_ = nullptr;
   TreeModel* model_;
-  QTreeView* view_;
+  TreeView* view_;
+  TreeExpansion* expansion_;
   Label* noMatch_;
-  /// Group prefixes, so that they outlive a rebuild. Empty until the first tree has been laid out.
-  std::set<std::string, std::less<>> expanded_;
   std::optional<SummaryScope> foldedScope_;
-  bool isFiltered_ = false;
   bool isSyncing_ = false;
   bool recountIsDue_ = false;
   Job sizing_;

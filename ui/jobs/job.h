@@ -26,13 +26,14 @@ class Job {
   Job& operator=(const Job&) = delete;
 
   /// `work(Progress&)` runs on another thread, so it captures immutable values and never `this`.
-  /// `done(result)` or `failed` then runs on the UI thread.
+  /// `done(result)` or `failed` then runs on the UI thread. A result that is a shared pointer is freed off that thread.
   template <class Work, class Done>
   void start(const QString& label, Work work, Done done, Failed failed = {}) {
     launch(
         label,
         [work = std::move(work), done = std::move(done)](Progress& progress) -> JobCenter::Delivery {
           auto result = std::make_shared<decltype(work(progress))>(work(progress));
+          if constexpr (requires { freedInBackground(*result); }) *result = freedInBackground(std::move(*result));
           return [done, result]() mutable { done(std::move(*result)); };
         },
         std::move(failed));

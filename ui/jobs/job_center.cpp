@@ -2,6 +2,8 @@
 
 #include <QCoreApplication>
 
+#include "core/io/freed_memory.h"
+
 namespace weighbridge::ui {
 
 JobCenter& JobCenter::instance() {
@@ -12,6 +14,11 @@ JobCenter& JobCenter::instance() {
 JobCenter::JobCenter() : QObject(QCoreApplication::instance()) {
   // More threads than cores, so that a quick job for the selection never queues behind a pass over a whole model.
   threads_.setMaxThreadCount(16);
+  resting_.setSingleShot(true);
+  resting_.setInterval(500);
+  resting_.callOnTimeout([this] {
+    if (running_.empty()) threads_.start(returnFreedMemory);
+  });
 }
 
 void JobCenter::start(const std::shared_ptr<RunningJob>& job, std::function<Delivery()> work) {
@@ -22,6 +29,7 @@ void JobCenter::start(const std::shared_ptr<RunningJob>& job, std::function<Deli
       std::erase(running_, job);
       if (!job->abandoned) deliver();
       discard(std::make_shared<Delivery>(std::move(deliver)));
+      resting_.start();
       emit changed();
     });
   });
@@ -42,7 +50,10 @@ void JobCenter::stopAndWait() {
 }
 
 void JobCenter::discard(std::shared_ptr<const void> value) {
-  threads_.start([value = std::move(value)] {});
+  // A pool of its own, since values outlive the job center when the program ends.
+  static QThreadPool freeing;
+  const bool isUiThread = qApp && QThread::currentThread() == qApp->thread();
+  if (value && isUiThread) freeing.start([value = std::move(value)] {});
 }
 
 }  // namespace weighbridge::ui

@@ -2,6 +2,7 @@
 
 #include <QObject>
 #include <QThreadPool>
+#include <QTimer>
 #include <functional>
 #include <memory>
 #include <vector>
@@ -35,8 +36,8 @@ class JobCenter : public QObject {
   /// For shutdown: a stopped export still has to clean up.
   void stopAndWait();
 
-  /// Frees a large value off the UI thread.
-  void discard(std::shared_ptr<const void> value);
+  /// Lets go of a large value off the UI thread. Safe on any thread.
+  static void discard(std::shared_ptr<const void> value);
 
  signals:
   void changed();
@@ -46,6 +47,14 @@ class JobCenter : public QObject {
 
   QThreadPool threads_;
   std::vector<std::shared_ptr<RunningJob>> running_;
+  QTimer resting_;
 };
+
+/// The same value, which is freed off the UI thread whoever is the last to let go of it.
+template <class Value>
+std::shared_ptr<Value> freedInBackground(std::shared_ptr<Value> value) {
+  Value* address = value.get();
+  return {address, [value = std::move(value)](Value*) mutable { JobCenter::discard(std::move(value)); }};
+}
 
 }  // namespace weighbridge::ui

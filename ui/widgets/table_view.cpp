@@ -4,6 +4,7 @@
 #include <QClipboard>
 #include <QHeaderView>
 #include <QKeyEvent>
+#include <QMenu>
 #include <QPainter>
 
 namespace weighbridge::ui {
@@ -32,6 +33,12 @@ void CellListModel::setRows(QList<QList<Cell>> cells) {
   beginResetModel();
   rows_ = std::move(cells);
   endResetModel();
+}
+
+void typeIntoFilter(QLineEdit& field, const QString& typed) {
+  if (typed.isEmpty() || !typed.front().isLetterOrNumber()) return;
+  field.setFocus();
+  field.setText(typed);
 }
 
 TableView::TableView(QAbstractItemModel* model, const char* name) {
@@ -80,8 +87,25 @@ bool TableView::followArrowKey(const QKeyEvent& event) {
   return isArrow;
 }
 
+void TableView::keyboardSearch(const QString& typed) {
+  constexpr int kMostSearched = 5000;
+  if (filter_) return typeIntoFilter(*filter_, typed);
+  if (model()->rowCount() <= kMostSearched) QTableView::keyboardSearch(typed);
+}
+
 void TableView::keyPressEvent(QKeyEvent* event) {
-  if (event != QKeySequence::Copy) return QTableView::keyPressEvent(event);
+  event == QKeySequence::Copy ? copySelection() : QTableView::keyPressEvent(event);
+}
+
+void TableView::contextMenuEvent(QContextMenuEvent* event) {
+  if (!selectionModel()->hasSelection()) return;
+  auto* menu = new QMenu(this);
+  menu->setAttribute(Qt::WA_DeleteOnClose);
+  menu->addAction(tr("&Copy"), QKeySequence::Copy, this, &TableView::copySelection);
+  menu->popup(event->globalPos());
+}
+
+void TableView::copySelection() const {
   QStringList lines;
   for (const QItemSelectionRange& range : selectionModel()->selection()) {
     for (int row = range.top(); row <= range.bottom(); ++row) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QAbstractTableModel>
+#include <QLineEdit>
 #include <QTableView>
 
 #include "ui/widgets/cell_delegate.h"
@@ -48,6 +49,9 @@ class CellListModel : public CellTableModel {
   QList<QList<Cell>> rows_;
 };
 
+/// Sends a letter or digit that was typed in a list to its filter field. Qt's own search would read every row.
+void typeIntoFilter(QLineEdit& field, const QString& typed);
+
 /// Selects whole rows, copies them as tab-separated text, and stays quick with a million of them.
 class TableView : public QTableView {
   Q_OBJECT
@@ -62,13 +66,20 @@ class TableView : public QTableView {
   void setEmptyText(const QString& text);
   /// Moves the selection for an Up or Down that went to a filter field, and says whether it was one.
   bool followArrowKey(const QKeyEvent& event);
+  /// Where typing in the table goes.
+  void setFilterField(QLineEdit* field) { filter_ = field; }
+  void keyboardSearch(const QString& typed) override;
 
  protected:
   void keyPressEvent(QKeyEvent* event) override;
+  void contextMenuEvent(QContextMenuEvent* event) override;
   void paintEvent(QPaintEvent* event) override;
 
  private:
+  void copySelection() const;
+
   QString emptyText_;
+  QLineEdit* filter_ = nullptr;
 };
 
 }  // namespace weighbridge::ui
