@@ -1,8 +1,7 @@
 #include "core/base/json.h"
 
-#include <vector>
-
 #include "core/base/error.h"
+#include "core/base/json_builder.h"
 
 namespace weighbridge {
 namespace {
@@ -55,22 +54,6 @@ class SaxAdapter {
   int depth_ = 0;
 };
 
-class KeyCounter : public JsonVisitor {
- public:
-  explicit KeyCounter(std::string_view subject) : subject_(subject) {}
-
-  void open(int depth, bool /*isObject*/) override { keysAtDepth_[depth + 1] = 0; }
-  void key(int depth, std::string& /*name*/) override {
-    if (++keysAtDepth_[depth] > kMaxJsonKeys) {
-      throw Error("{} has an object with more than {} keys.", subject_, kMaxJsonKeys);
-    }
-  }
-
- private:
-  std::string_view subject_;
-  std::vector<int> keysAtDepth_ = std::vector<int>(kMaxJsonDepth + 1);
-};
-
 }  // namespace
 
 void visitJson(std::string_view text, std::string_view subject, JsonVisitor& visitor) {
@@ -79,9 +62,9 @@ void visitJson(std::string_view text, std::string_view subject, JsonVisitor& vis
 }
 
 Json parseJson(std::string_view text, std::string_view subject) {
-  KeyCounter limits(subject);
-  visitJson(text, subject, limits);
-  return Json::parse(text);
+  JsonBuilder builder(subject);
+  visitJson(text, subject, builder);
+  return builder.take();
 }
 
 std::string dumpJson(const Json& value, int indent) {

@@ -1,5 +1,6 @@
 #include "core/formats/tensor_table.h"
 
+#include "core/base/json_builder.h"
 #include "core/base/python_json.h"
 #include "core/base/text.h"
 #include "core/formats/limits.h"
@@ -10,7 +11,7 @@ namespace {
 /// Builds rows straight from the parser's events: a document tree would take three times as long.
 class TableVisitor : public JsonVisitor {
  public:
-  explicit TableVisitor(std::string subject) : subject_(std::move(subject)) {}
+  explicit TableVisitor(std::string subject) : subject_(std::move(subject)), value_(subject_) {}
 
   void key(int depth, std::string& name) override {
     if (depth == 1) {
@@ -18,7 +19,7 @@ class TableVisitor : public JsonVisitor {
       if (!inMetadata_) table.rows.push_back({.name = name});
       checkTensorCount(table.rows.size(), subject_);
     } else if (inMetadata_) {
-      metadataKey_ = name;
+      depth == 2 ? void(metadataKey_ = name) : value_.key(depth, name);
     } else if (depth == 2) {
       TableRow& row = table.rows.back();
       text_ = name == "dtype" ? &row.dtype : name == "sha256" ? &row.sha256 : nullptr;
@@ -30,7 +31,7 @@ class TableVisitor : public JsonVisitor {
     if (depth < 2) {
       if (!isObject) refuse();
     } else if (inMetadata_) {
-      nested_.emplace_back(metadataKey_, isObject ? Json::object() : Json::array());
+      value_.open(depth, isObject);
     } else if (numbers_) {
       TableRow& row = table.rows.back();
       row.hasBadNumber |= depth != 2 || isObject || !numbers_->empty();
@@ -41,10 +42,9 @@ class TableVisitor : public JsonVisitor {
 
   void close(int depth) override {
     if (depth < 2 || !inMetadata_) return;
-    auto [name, value] = std::move(nested_.back());
-    nested_.pop_back();
-    metadataKey_ = std::move(name);
-    addMetadata(std::move(value));
+    countMetadataValue();
+    value_.close(depth);
+    addMetadataIfComplete();
   }
 
   void text(int depth, std::string& value) override {
@@ -59,7 +59,9 @@ class TableVisitor : public JsonVisitor {
     if (depth < 2) {
       if (!inMetadata_ || !value.is_null()) refuse();
     } else if (inMetadata_) {
-      addMetadata(value);
+      countMetadataValue();
+      value_.scalar(depth, value);
+      addMetadataIfComplete();
     } else if (numbers_ && depth == 3 && value.is_number_integer()) {
       if (numbers_->size() <= kMaxRank) numbers_->push_back(value.get<int64_t>());
     } else if (numbers_) {
@@ -70,18 +72,13 @@ class TableVisitor : public JsonVisitor {
   TensorTable table;
 
  private:
-  void addMetadata(Json value) {
-    checkMetadataCount(++metadataValues_, subject_);
-    if (nested_.empty()) {
-      restoreNonFinite(value);
-      table.metadata.emplace_back(metadataKey_, std::move(value));
-    } else if (Json& parent = nested_.back().second; parent.is_array()) {
-      parent.push_back(std::move(value));
-    } else if (parent.size() < kMaxJsonKeys) {
-      parent[metadataKey_] = std::move(value);
-    } else {
-      throw Error("{} has an object with more than {} keys.", subject_, kMaxJsonKeys);
-    }
+  void countMetadataValue() { checkMetadataCount(++metadataValues_, subject_); }
+
+  void addMetadataIfComplete() {
+    if (!value_.isComplete()) return;
+    Json value = value_.take();
+    restoreNonFinite(value);
+    table.metadata.emplace_back(metadataKey_, std::move(value));
   }
 
   [[noreturn]] void refuse() const {
@@ -98,8 +95,8 @@ class TableVisitor : public JsonVisitor {
   std::string* text_ = nullptr;
   Shape* numbers_ = nullptr;
   std::string metadataKey_;
-  /// Metadata containers that are still open, each with the key it will be stored under.
-  std::vector<std::pair<std::string, Json>> nested_;
+  /// The metadata value that is being read.
+  JsonBuilder value_;
 };
 
 }  // namespace
