@@ -4,8 +4,10 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <cstring>
 
 #include "core/base/error.h"
+#include "core/base/unicode.h"
 
 namespace weighbridge {
 namespace {
@@ -29,6 +31,21 @@ std::string_view digitsAt(std::string_view text, size_t start) {
 
 std::string_view withoutLeadingZeros(std::string_view digits) {
   return digits.substr(std::min(digits.find_first_not_of('0'), digits.size()));
+}
+
+/// The controls after ASCII's letters, the line separators, and the changes of writing direction.
+bool steersDisplay(char32_t code) {
+  return (code >= 0x7F && code <= 0x9F) || (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+}
+
+/// Names in a model share long beginnings, so this goes a word at a time.
+size_t sharedLength(std::string_view a, std::string_view b) {
+  constexpr size_t kWord = 8;
+  const size_t end = std::min(a.size(), b.size());
+  size_t at = 0;
+  while (at + kWord <= end && std::memcmp(&a[at], &b[at], kWord) == 0) at += kWord;
+  while (at < end && a[at] == b[at]) ++at;
+  return at;
 }
 
 }  // namespace
@@ -114,23 +131,17 @@ int64_t parseByteSize(std::string_view text) {
 }
 
 std::string escapeControls(std::string_view text) {
-  const auto byteAt = [&](size_t i) { return i < text.size() ? static_cast<unsigned char>(text[i]) : 0U; };
+  if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) return std::string(text);
   std::string safe;
-  safe.reserve(text.size());
-  for (size_t i = 0; i < text.size(); ++i) {
-    const unsigned lead = byteAt(i);
-    const unsigned second = byteAt(i + 1);
-    const unsigned general = lead == 0xE2 ? 0x2000 | (second & 0x3F) << 6 | (byteAt(i + 2) & 0x3F) : 0;
-    if (lead < 0x20 || lead == 0x7F) {
+  while (!text.empty()) {
+    const auto lead = static_cast<unsigned char>(text.front());
+    const auto code = takeCharacter(text);
+    if (!code || *code < ' ') {
       safe += lead == '\n' ? "\\n" : lead == '\t' ? "\\t" : fmt::format("\\x{:02x}", lead);
-    } else if (lead == 0xC2 && second >= 0x80 && second <= 0x9F) {
-      safe += fmt::format("\\u{:04x}", second);
-      i += 1;
-    } else if ((general >= 0x2028 && general <= 0x202E) || (general >= 0x2066 && general <= 0x2069)) {
-      safe += fmt::format("\\u{:04x}", general);
-      i += 2;
+    } else if (steersDisplay(*code)) {
+      safe += fmt::format("\\u{:04x}", static_cast<uint32_t>(*code));
     } else {
-      safe += text[i];
+      appendUtf8(safe, *code);
     }
   }
   return safe;
@@ -143,7 +154,7 @@ std::string lowercase(std::string_view text) {
 }
 
 bool naturalLess(std::string_view a, std::string_view b) {
-  const size_t at = std::ranges::mismatch(a, b).in1 - a.begin();
+  const size_t at = sharedLength(a, b);
   size_t numberStart = at;
   while (numberStart > 0 && isDigit(a[numberStart - 1])) --numberStart;
   const std::string_view digitsA = digitsAt(a, numberStart);

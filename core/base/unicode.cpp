@@ -23,19 +23,29 @@ void appendUtf8(std::string& text, char32_t code) {
   for (int i = following; i-- > 0;) text += static_cast<char>(0x80 | (code >> 6 * i & 0x3F));
 }
 
+std::optional<char32_t> takeCharacter(std::string_view& text) {
+  const auto lead = static_cast<uint8_t>(text.front());
+  text.remove_prefix(1);
+  const int ones = std::countl_one(lead);
+  if (ones == 0) return lead;
+  const int following = ones - 1;
+  if (following == 0 || following > 3 || following > std::ssize(text)) return std::nullopt;
+  char32_t code = lead & 0x7F >> ones;
+  for (const char byte : text.substr(0, following)) {
+    if ((byte & 0xC0) != 0x80) return std::nullopt;
+    code = code << 6 | (byte & 0x3F);
+  }
+  if (!isCharacter(code) || continuationBytesOf(code) != following) return std::nullopt;
+  text.remove_prefix(following);
+  return code;
+}
+
 std::optional<std::u32string> decodeUtf8(std::string_view text) {
   std::u32string codes;
-  for (size_t at = 0; at < text.size();) {
-    const auto lead = static_cast<uint8_t>(text[at++]);
-    const int ones = std::countl_one(lead);
-    if (ones == 1 || ones > 4) return std::nullopt;
-    char32_t code = lead & 0x7F >> ones;
-    for (int i = 1; i < ones; ++i, ++at) {
-      if (at == text.size() || (text[at] & 0xC0) != 0x80) return std::nullopt;
-      code = code << 6 | (text[at] & 0x3F);
-    }
-    if (!isCharacter(code) || (ones > 0 && continuationBytesOf(code) != ones - 1)) return std::nullopt;
-    codes += code;
+  while (!text.empty()) {
+    const auto code = takeCharacter(text);
+    if (!code) return std::nullopt;
+    codes += *code;
   }
   return codes;
 }

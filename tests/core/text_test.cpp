@@ -80,6 +80,7 @@ class TextTest : public Test {
   void controlsAreSpelledOut() {
     QCOMPARE(escapeControls("a\n\x1b[0m\xC2\x9B"), R"(a\n\x1b[0m\u009b)");
     QCOMPARE(escapeControls(std::string{'\xE2', '\x80', '\xAE'}), "\\u202e");
+    QCOMPARE(escapeControls("\x9B[2J\xE2\x80!\xC0\x9B"), R"(\x9b[2J\xe2\x80!\xc0\x9b)");
     QCOMPARE(escapeControls("é × 重み…"), "é × 重み…");
   }
 
