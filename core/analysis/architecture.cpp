@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "core/analysis/gguf_settings.h"
 #include "core/analysis/layer_grid.h"
 #include "core/analysis/module_index.h"
 #include "core/analysis/roles.h"
@@ -170,9 +171,7 @@ class Recogniser {
     for (const Json* level : {&member(config, "text_config"), &config, &member(config, "ssm_cfg")}) {
       if (!value && member(*level, key).is_number()) value = &member(*level, key);
     }
-    if (const Json* name = findValue(checkpoint_.metadata(), "general.architecture"); name && !value) {
-      value = findValue(checkpoint_.metadata(), fmt::format("{}.{}", plainText(*name), key));
-    }
+    if (!value) value = ggufSetting(checkpoint_, key);
     if (const Json* embedded = findValue(checkpoint_.metadata(), "config"); embedded && !value) {
       const Json parsed = embedded->is_string() ? parseLeniently(plainText(*embedded)) : *embedded;
       return sizeIn(member(parsed, key));
@@ -225,8 +224,8 @@ class Recogniser {
       }
     }
     checkKeyValueHeads();
-    const Json* ggufName = findValue(checkpoint_.metadata(), "general.architecture");
-    const std::string type = plainText(ggufName ? *ggufName : member(checkpoint_.config(), "model_type"));
+    const std::string ggufName = ggufArchitectureOf(checkpoint_);
+    const std::string type = ggufName.empty() ? plainText(member(checkpoint_.config(), "model_type")) : ggufName;
     if (found_.family == "llama" && type == "llama") found_.title = "Llama";
   }
 

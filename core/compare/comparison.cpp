@@ -4,6 +4,7 @@
 #include <chrono>
 #include <mutex>
 
+#include "core/analysis/gguf_settings.h"
 #include "core/analysis/tensor_difference.h"
 #include "core/base/text.h"
 #include "core/compare/gguf_names.h"

@@ -2,10 +2,10 @@
 
 #include <array>
 
+#include "core/analysis/gguf_settings.h"
 #include "core/analysis/layer_grid.h"
 #include "core/analysis/roles.h"
 #include "core/compare/derived_tensors.h"
-#include "core/edit/suggest/gguf_rows.h"
 #include "core/io/values.h"
 #include "core/io/views.h"
 
@@ -92,7 +92,7 @@ constexpr auto kLayerModules = std::to_array<GgufModule>({
 });
 
 void undoRopePermutation(const Checkpoint& gguf, bool ofKeys, UndoneConversion& undone) {
-  const int64_t heads = llamaHeadCount(gguf, ofKeys);
+  const int64_t heads = ggufHeadCount(gguf, ofKeys);
   const int64_t rows = undone.tensor->rank() > 0 ? undone.tensor->shape().front() : 0;
   undone.wasRopePermuted = heads > 0 && rows > 0 && rows % heads == 0 && rows / heads % 2 == 0;
   if (undone.wasRopePermuted) {
@@ -110,11 +110,6 @@ std::string_view remainingChange(std::string_view architecture, std::string_view
 }
 
 }  // namespace
-
-std::string ggufArchitectureOf(const Checkpoint& checkpoint) {
-  const Json* architecture = findValue(checkpoint.metadata(), "general.architecture");
-  return architecture ? plainText(*architecture) : "";
-}
 
 std::string ggufNameOf(std::string_view name, std::string_view architecture) {
   const std::string_view ending = name.ends_with(".weight") ? ".weight" : name.ends_with(".bias") ? ".bias" : "";

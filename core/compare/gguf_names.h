@@ -8,9 +8,6 @@
 // What llama.cpp's converter does to a transformers model: new names, and for some families new values.
 namespace weighbridge {
 
-/// `general.architecture`, or empty if the checkpoint did not come from a GGUF file.
-std::string ggufArchitectureOf(const Checkpoint& checkpoint);
-
 /// The name that the converter gives a tensor; empty if it is not known.
 std::string ggufNameOf(std::string_view name, std::string_view architecture);
 

@@ -5,6 +5,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "core/analysis/gguf_settings.h"
 #include "core/analysis/layer_grid.h"
 #include "core/compare/gguf_names.h"
 #include "core/compare/moved_tensors.h"

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "core/analysis/gguf_settings.h"
 #include "core/base/text.h"
 
 namespace weighbridge {
@@ -11,18 +12,12 @@ constexpr auto kUnchangedArchitectures = std::to_array<std::string_view>({"qwen2
 
 }  // namespace
 
-int64_t llamaHeadCount(const Checkpoint& gguf, bool ofKeys) {
-  const Json* count = ofKeys ? findValue(gguf.metadata(), "llama.attention.head_count_kv") : nullptr;
-  if (!count) count = findValue(gguf.metadata(), "llama.attention.head_count");
-  return count && count->is_number_integer() ? count->get<int64_t>() : 0;
-}
-
 bool hasGgufLayout(const Checkpoint& checkpoint) {
-  return findValue(checkpoint.metadata(), "general.architecture") && anyNameMatches(checkpoint, "blk.*");
+  return !ggufArchitectureOf(checkpoint).empty() && anyNameMatches(checkpoint, "blk.*");
 }
 
 void addGgufRowOrder(Expansion& expansion, const Checkpoint& gguf, bool undo) {
-  const std::string architecture = plainText(*findValue(gguf.metadata(), "general.architecture"));
+  const std::string architecture = ggufArchitectureOf(gguf);
   if (std::ranges::count(kUnchangedArchitectures, architecture) > 0) return;
   if (architecture != "llama") {
     throw Error(
@@ -37,7 +32,7 @@ void addGgufRowOrder(Expansion& expansion, const Checkpoint& gguf, bool undo) {
     if (example == gguf.entries().end() || example->tensor->rank() == 0 || !expansion.has(pattern)) continue;
     // GGUF alternates between the two halves of a head, where transformers has one after the other.
     const int64_t pairs = example->tensor->shape().front() / 2;
-    const int64_t heads = llamaHeadCount(gguf, leaf.starts_with("attn_k"));
+    const int64_t heads = ggufHeadCount(gguf, leaf.starts_with("attn_k"));
     if (heads < 1) {
       throw Error(
           "GGUF reorders the rows of attn_q and attn_k within each head, and the metadata gives no "

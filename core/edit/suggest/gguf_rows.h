@@ -8,9 +8,6 @@ namespace weighbridge {
 /// Whether the tensors have llama.cpp's names, and the metadata says for which architecture.
 bool hasGgufLayout(const Checkpoint& checkpoint);
 
-/// Of the queries, or of the keys and values. 0 if the metadata does not say.
-int64_t llamaHeadCount(const Checkpoint& gguf, bool ofKeys);
-
 /// Adds the steps that reorder the rows of the attention's queries and keys, out of GGUF's order or into it.
 /// `gguf` has the metadata and the shapes. Throws for an architecture whose changes are not known.
 void addGgufRowOrder(Expansion& expansion, const Checkpoint& gguf, bool undo);
