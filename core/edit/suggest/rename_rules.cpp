@@ -61,7 +61,8 @@ class RuleFinder {
         quantization_(fit.checkpoint),
         progress_(progress),
         pending_(fit.statuses.size()) {
-    for (const Entry& entry : fit.checkpoint.entries()) taken_.insert(names_.emplace_back(entry.name));
+    std::ranges::transform(fit.checkpoint.entries(), std::back_inserter(names_), &Entry::name);
+    taken_.insert(names_.begin(), names_.end());
     for (const Match& match : matching.matches) {
       if (names_[match.entry] != wantedName(match)) pending_[match.entry] = &match;
     }
@@ -71,50 +72,50 @@ class RuleFinder {
     // A rule whose new names are still in use gets its turn once another has moved them away.
     for (size_t before = -1; before != rules_.size();) {
       before = rules_.size();
-      std::vector<Mover> movers;
-      for (const int entry : fit_.checkpoint.naturalOrder()) {
-        if (pending_[entry]) movers.push_back({entry, rewritesOf(names_[entry], wantedName(*pending_[entry]))});
-      }
-      place(std::move(movers), 0);
+      std::vector<int> movers;
+      std::ranges::copy_if(fit_.checkpoint.naturalOrder(), std::back_inserter(movers),
+                           [&](int entry) { return pending_[entry]; });
+      place(movers, 0);
     }
     return std::move(rules_);
   }
 
  private:
-  struct Mover {
-    int entry;
-    std::vector<Rewrite> rewrites;
-  };
-
   const std::string& wantedName(const Match& match) const { return fit_.reference.entries()[match.wanted].name; }
   bool isMatrix(int entry) const { return fit_.checkpoint.entries()[entry].tensor->rank() == 2; }
 
-  void place(std::vector<Mover> movers, size_t level) {
-    std::map<Rewrite, std::vector<Mover>> byRewrite;
-    for (Mover& mover : movers) {
-      if (level < mover.rewrites.size()) byRewrite[mover.rewrites[level]].push_back(std::move(mover));
+  /// Worked out each time: kept for 100,000 tensors, they would take more memory than all the rest.
+  std::vector<Rewrite> rewritesFor(int entry) const { return rewritesOf(names_[entry], wantedName(*pending_[entry])); }
+
+  void place(const std::vector<int>& movers, size_t level) {
+    std::map<Rewrite, std::vector<int>> byRewrite;
+    for (const int entry : movers) {
+      if (const auto rewrites = rewritesFor(entry); level < rewrites.size())
+        byRewrite[rewrites[level]].push_back(entry);
     }
     // The exceptions move first, which leaves the way clear for the general rule.
-    std::vector<std::pair<Rewrite, std::vector<Mover>>> groups(std::move_iterator(byRewrite.begin()),
-                                                               std::move_iterator(byRewrite.end()));
+    std::vector<std::pair<Rewrite, std::vector<int>>> groups(std::move_iterator(byRewrite.begin()),
+                                                             std::move_iterator(byRewrite.end()));
     std::ranges::stable_sort(groups, std::greater(),
                              [](const auto& group) { return std::ranges::count(group.first.first, '.'); });
     for (auto& [rewrite, group] : groups) {
       progress_.throwIfStopped();
-      std::erase_if(group, [&](const Mover& mover) { return !pending_[mover.entry]; });
-      if (group.empty()) continue;
-      if (std::ranges::any_of(group, [&](const Mover& mover) { return isBlocked(mover, group); })) continue;
-      const bool transpose =
-          std::ranges::any_of(group, [&](const Mover& mover) { return pending_[mover.entry]->transposed; });
+      std::erase_if(group, [&](int entry) { return !pending_[entry]; });
+      if (group.empty() || isBlocked(group)) continue;
+      const bool transpose = std::ranges::any_of(group, [&](int entry) { return pending_[entry]->transposed; });
       const bool isAlone = group.size() == 1 && rewrite.first != "*" && rewrite.second != "*";
-      if (!tryRule(isAlone ? group.front().rewrites.back() : rewrite, transpose)) place(std::move(group), level + 1);
+      if (!tryRule(isAlone ? rewritesFor(group.front()).back() : rewrite, transpose)) place(group, level + 1);
     }
   }
 
-  bool isBlocked(const Mover& mover, const std::vector<Mover>& group) const {
-    const std::string& wanted = wantedName(*pending_[mover.entry]);
-    return taken_.contains(wanted) &&
-           std::ranges::none_of(group, [&](const Mover& other) { return names_[other.entry] == wanted; });
+  /// Whether one of the new names is held by a tensor that does not move with the group.
+  bool isBlocked(const std::vector<int>& group) const {
+    std::unordered_set<std::string_view> vacated;
+    for (const int entry : group) vacated.insert(names_[entry]);
+    return std::ranges::any_of(group, [&](int entry) {
+      const std::string& wanted = wantedName(*pending_[entry]);
+      return taken_.contains(wanted) && !vacated.contains(wanted);
+    });
   }
 
   /// A tensor without a match may be swept along, but not out of a place where it fits, nor into one.
@@ -156,7 +157,8 @@ class RuleFinder {
   /// By entry: its name after the rules so far, and its match while that is still to be carried out.
   std::vector<std::string> names_;
   std::vector<const Match*> pending_;
-  std::unordered_set<std::string> taken_;
+  /// Views of `names_`.
+  std::unordered_set<std::string_view> taken_;
   std::vector<RenameRule> rules_;
 };
 
