@@ -5,10 +5,8 @@
 
 #include "core/analysis/statistics.h"
 #include "core/base/scratch.h"
-#include "core/io/chunks.h"
+#include "core/io/stored_chunks.h"
 #include "core/io/values.h"
-#include "core/io/views.h"
-#include "core/kernels/counting.h"
 
 namespace weighbridge {
 namespace {
@@ -29,22 +27,37 @@ Distribution distributionBySorting(const Tensor& tensor, Progress& progress) {
   return result;
 }
 
-/// The values of the codes that occur. Counts of non-finite values and zeros go to `moments`.
-std::vector<ValueCount> valuesOfCodes(DType dtype, const std::vector<int64_t>& counts, Moments& moments) {
-  const std::vector<double>& valueOf = codeValues(dtype);
-  std::vector<ValueCount> values;
-  for (const uint32_t code : codesInValueOrder(dtype)) {
-    const int64_t count = counts[code];
-    if (count == 0) continue;
+/// Takes out what is not finite, and counts it in `moments`, with the zeros.
+void keepFinite(std::vector<ValueCount>& values, Moments& moments) {
+  for (const auto& [value, count] : values) {
     moments.count += count;
-    if (std::isfinite(valueOf[code])) {
-      values.push_back({valueOf[code], count});
-      if (valueOf[code] == 0) moments.zeros += count;
-    } else {
-      (std::isnan(valueOf[code]) ? moments.nans : moments.infinities) += count;
-    }
+    if (value == 0) moments.zeros += count;
+    if (!std::isfinite(value)) (std::isnan(value) ? moments.nans : moments.infinities) += count;
   }
-  return values;
+  std::erase_if(values, [](const ValueCount& one) { return !std::isfinite(one.value); });
+}
+
+/// Codes mostly run through the positive values and then the negative ones, which spares a sort.
+void putInOrder(std::vector<ValueCount>& values) {
+  const auto negatives = std::ranges::find_if(values, [](const ValueCount& one) { return std::signbit(one.value); });
+  if (negatives != values.end() && negatives->value > values.back().value) std::reverse(negatives, values.end());
+  std::ranges::rotate(values, negatives);
+  if (!std::ranges::is_sorted(values, {}, &ValueCount::value)) std::ranges::sort(values, {}, &ValueCount::value);
+}
+
+/// Has `count` fill a cleared table of `size` counters for each batch, and adds the tables up.
+std::vector<int64_t> countInBatches(const StoredChunks& chunks, int64_t size, Progress& progress,
+                                    const std::function<void(int64_t, const StoredChunk&, uint32_t*)>& count) {
+  std::vector<int64_t> totals(size);
+  std::mutex totalsMutex;
+  parallelFor(chunks.batchCount(), [&](int64_t batch) {
+    const Scratch table(size * sizeof(uint32_t));
+    std::fill_n(table.data<uint32_t>(), size, 0);
+    chunks.visitBatch(batch, progress, [&](const StoredChunk& chunk) { count(batch, chunk, table.data<uint32_t>()); });
+    const std::scoped_lock lock(totalsMutex);
+    addCounts(table.data<uint32_t>(), totals);
+  });
+  return totals;
 }
 
 void addMomentsOf(const std::vector<ValueCount>& values, Moments& moments) {
@@ -63,26 +76,16 @@ void addMomentsOf(const std::vector<ValueCount>& values, Moments& moments) {
 Distribution distributionByCounting(const Tensor& tensor, Progress& progress) {
   const DType dtype = tensor.dtype();
   const bool isExact = codesAreExact(dtype);
-  const Tensor& stored = inStoredOrder(tensor);
-  const ChunkPlan plan(stored);
-  std::vector<int64_t> counts(codeValues(dtype).size());
-  std::vector<Moments> batchMoments(plan.batchCount());
-  std::mutex countsMutex;
-  parallelFor(plan.batchCount(), [&](int64_t batch) {
-    const Scratch table(std::ssize(counts) * sizeof(uint32_t));
-    std::fill_n(table.data<uint32_t>(), counts.size(), 0);
-    plan.visitBatch(batch, progress, [&](const Box& box) {
-      const Scratch buffer(bytesOf(dtype, box.count()));
-      stored.read(box, buffer.data());
-      countCodes(dtype, buffer.data(), box.count(), table.data<uint32_t>());
-      if (!isExact) batchMoments[batch].merge(measureMoments(dtype, buffer.data(), box.count()));
-    });
-    const std::scoped_lock lock(countsMutex);
-    addCounts(table.data<uint32_t>(), counts);
-  });
-
-  Distribution result{.isExact = isExact};
-  result.values = valuesOfCodes(dtype, counts, result.moments);
+  const StoredChunks chunks(tensor);
+  std::vector<Moments> batchMoments(chunks.batchCount());
+  const auto count = [&](int64_t batch, const StoredChunk& chunk, uint32_t* table) {
+    countCodes(dtype, chunk.a, chunk.count, table);
+    if (!isExact) batchMoments[batch].merge(measureMoments(dtype, chunk.a, chunk.count));
+  };
+  Distribution result{.values = valuesOfCodes(dtype, countInBatches(chunks, codeCount(dtype), progress, count)),
+                      .isExact = isExact};
+  keepFinite(result.values, result.moments);
+  putInOrder(result.values);
   if (isExact) {
     addMomentsOf(result.values, result.moments);
   } else {
@@ -92,6 +95,8 @@ Distribution distributionByCounting(const Tensor& tensor, Progress& progress) {
   tensor.memo().store(result.moments);
   return result;
 }
+
+}  // namespace
 
 std::vector<double> binEdges(double low, double high, int bins) {
   if (low == high) {
@@ -107,8 +112,6 @@ std::vector<double> binEdges(double low, double high, int bins) {
   }
   return edges;
 }
-
-}  // namespace
 
 double Distribution::quantile(double fraction) const {
   // The slack keeps 0.07 × 100 at rank 7.
@@ -139,19 +142,10 @@ Histogram histogram(const Tensor& tensor, const Distribution& known, double low,
     return result;
   }
   progress.expect(tensor.bytes());
-  const Tensor& stored = inStoredOrder(tensor);
-  const ChunkPlan plan(stored);
-  std::mutex countsMutex;
-  parallelFor(plan.batchCount(), [&](int64_t batch) {
-    std::vector<uint32_t> table(bins);
-    plan.visitBatch(batch, progress, [&](const Box& box) {
-      const Scratch buffer(bytesOf(tensor.dtype(), box.count()));
-      stored.read(box, buffer.data());
-      countBins(tensor.dtype(), buffer.data(), box.count(), result.edges, table.data());
-    });
-    const std::scoped_lock lock(countsMutex);
-    addCounts(table.data(), result.counts);
-  });
+  result.counts = countInBatches(StoredChunks(tensor), bins, progress,
+                                 [&](int64_t /*batch*/, const StoredChunk& chunk, uint32_t* table) {
+                                   countBins(tensor.dtype(), chunk.a, chunk.count, result.edges, table);
+                                 });
   return result;
 }
 

@@ -2,15 +2,11 @@
 
 #include <vector>
 
+#include "core/kernels/counting.h"
 #include "core/kernels/moments.h"
 #include "core/tensor/tensor.h"
 
 namespace weighbridge {
-
-struct ValueCount {
-  double value;
-  int64_t count;
-};
 
 /// How often each finite value occurs, from one pass over every element.
 struct Distribution {
@@ -35,8 +31,10 @@ struct Histogram {
 
 inline constexpr int kMaxBins = 1 << 16;
 
-/// Counts exactly the elements from `low` to `high`; equal limits are moved apart, as NumPy does.
-/// Reads the tensor again only if `known` is not exact.
+/// Equal limits are moved apart, as NumPy does.
+std::vector<double> binEdges(double low, double high, int bins);
+
+/// Counts exactly the elements from `low` to `high`. Reads the tensor again only if `known` is not exact.
 Histogram histogram(const Tensor& tensor, const Distribution& known, double low, double high, int bins,
                     Progress& progress);
 

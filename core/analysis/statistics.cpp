@@ -1,8 +1,6 @@
 #include "core/analysis/statistics.h"
 
-#include "core/base/scratch.h"
-#include "core/io/chunks.h"
-#include "core/io/views.h"
+#include "core/io/stored_chunks.h"
 
 namespace weighbridge {
 
@@ -12,11 +10,8 @@ Moments statistics(const Tensor& tensor, Progress& progress) {
     return *known;
   }
   if (const std::string why = whyNoValues(tensor); !why.empty()) throw Error("{}", why);
-  const Tensor& stored = inStoredOrder(tensor);
-  const auto moments = reduceChunks<Moments>(ChunkPlan(stored), progress, [&](const Box& box) {
-    const Scratch buffer(bytesOf(tensor.dtype(), box.count()));
-    stored.read(box, buffer.data());
-    return measureMoments(tensor.dtype(), buffer.data(), box.count());
+  const auto moments = reduceChunks<Moments>(StoredChunks(tensor), progress, [&](const StoredChunk& chunk) {
+    return measureMoments(tensor.dtype(), chunk.a, chunk.count);
   });
   tensor.memo().store(moments);
   return moments;

@@ -3,8 +3,7 @@
 #include <atomic>
 #include <cstring>
 
-#include "core/base/scratch.h"
-#include "core/io/chunks.h"
+#include "core/io/stored_chunks.h"
 #include "core/io/views.h"
 
 namespace weighbridge {
@@ -14,18 +13,6 @@ struct RememberedDifference {
   std::weak_ptr<const Tensor> other;
   Tolerance tolerance;
   Difference difference;
-};
-
-/// The same box of two tensors, as stored.
-struct ChunkPair {
-  ChunkPair(const Tensor& tensorA, const Tensor& tensorB, const Box& box)
-      : a(bytesOf(tensorA.dtype(), box.count())), b(bytesOf(tensorB.dtype(), box.count())) {
-    tensorA.read(box, a.data());
-    tensorB.read(box, b.data());
-  }
-
-  Scratch a;
-  Scratch b;
 };
 
 }  // namespace
@@ -39,9 +26,8 @@ Difference difference(const TensorPtr& a, const TensorPtr& b, Tolerance toleranc
   for (const TensorPtr& tensor : {a, b}) {
     if (const std::string why = whyNoValues(*tensor); !why.empty()) throw Error("{}", why);
   }
-  const auto result = reduceChunks<Difference>(ChunkPlan(*a, *b), progress, [&](const Box& box) {
-    const ChunkPair chunks(*a, *b, box);
-    return measureDifference({a->dtype(), chunks.a.data()}, {b->dtype(), chunks.b.data()}, box.count(), tolerance);
+  const auto result = reduceChunks<Difference>(StoredChunks(*a, *b), progress, [&](const StoredChunk& chunk) {
+    return measureDifference({a->dtype(), chunk.a}, {b->dtype(), chunk.b}, chunk.count, tolerance);
   });
   a->memo().store(RememberedDifference{b, tolerance, result});
   return result;
@@ -55,11 +41,13 @@ bool haveSameBytes(const TensorPtr& a, const TensorPtr& b, Progress& progress) {
   };
   const TensorPtr first = inWholeBlocks(a);
   const TensorPtr second = inWholeBlocks(b);
+  const StoredChunks chunks(*first, *second);
   std::atomic<bool> same = true;
-  forEachChunk(ChunkPlan(*first, *second), progress, [&](const Box& box) {
+  parallelFor(chunks.batchCount(), [&](int64_t batch) {
     if (!same) return;
-    const ChunkPair chunks(*first, *second, box);
-    if (std::memcmp(chunks.a.data(), chunks.b.data(), bytesOf(a->dtype(), box.count())) != 0) same = false;
+    chunks.visitBatch(batch, progress, [&](const StoredChunk& chunk) {
+      if (std::memcmp(chunk.a, chunk.b, bytesOf(a->dtype(), chunk.count)) != 0) same = false;
+    });
   });
   return same;
 }

@@ -6,13 +6,6 @@
 namespace weighbridge {
 namespace {
 
-constexpr int64_t kBatchBytes = 4 << 20;
-
-int64_t elementsIn(int64_t bytes, DType dtype) {
-  // Blocks are measured by what they decode to, which is what has to stay in the cache.
-  return bytes / (info(dtype).blockElements > 1 ? 2 : std::max(1, info(dtype).blockBytes));
-}
-
 Shape chunkShape(const Shape& shape, Shape preferred, int64_t elements, int64_t block) {
   Shape tile = preferred.empty() ? rowMajorTile(shape, elements) : std::move(preferred);
   if (!tile.empty()) tile.back() = (tile.back() + block - 1) / block * block;
@@ -20,6 +13,11 @@ Shape chunkShape(const Shape& shape, Shape preferred, int64_t elements, int64_t 
 }
 
 }  // namespace
+
+int64_t elementsIn(int64_t bytes, DType dtype) {
+  // Blocks are measured by what they decode to, which is what has to stay in the cache.
+  return bytes / (info(dtype).blockElements > 1 ? 2 : std::max(1, info(dtype).blockBytes));
+}
 
 ChunkPlan::ChunkPlan(const Tensor& tensor, int64_t chunkBytes)
     : ChunkPlan(tensor.shape(),

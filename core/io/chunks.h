@@ -11,6 +11,11 @@ namespace weighbridge {
 /// Reads of this size stay in the cache between the system call and the kernel; 256 KiB is three times slower.
 inline constexpr int64_t kChunkBytes = 64 << 10;
 
+inline constexpr int64_t kBatchBytes = 4 << 20;
+
+/// How many elements make a chunk of that size.
+int64_t elementsIn(int64_t bytes, DType dtype);
+
 /// Cuts a tensor into chunks, which are read one at a time, and groups them into batches, which one thread takes.
 /// The cut depends on the tensor alone, so sums come out the same on any number of cores.
 class ChunkPlan {
@@ -38,13 +43,14 @@ class ChunkPlan {
 /// Visits every chunk, from several threads at once.
 void forEachChunk(const ChunkPlan& plan, Progress& progress, const std::function<void(const Box&)>& visit);
 
-/// Merges `measure(box)` over all chunks in order, through Result::merge. Keep Result small: each batch holds one.
-template <class Result, class Measure>
-Result reduceChunks(const ChunkPlan& plan, Progress& progress, const Measure& measure) {
+/// Merges `measure(chunk)` over all chunks of a ChunkPlan or of StoredChunks in order, through Result::merge.
+/// Keep Result small: each batch holds one.
+template <class Result, class Plan, class Measure>
+Result reduceChunks(const Plan& plan, Progress& progress, const Measure& measure) {
   std::vector<Result> partials(plan.batchCount());
   parallelFor(plan.batchCount(), [&](int64_t batch) {
     Result partial;
-    plan.visitBatch(batch, progress, [&](const Box& box) { partial.merge(measure(box)); });
+    plan.visitBatch(batch, progress, [&](const auto& chunk) { partial.merge(measure(chunk)); });
     partials[batch] = std::move(partial);
   });
   Result total;

@@ -3,9 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <map>
-#include <mutex>
-#include <numeric>
 
 #include "core/kernels/decode.h"
 
@@ -46,7 +43,7 @@ struct CutCodes {
     };
     Word subnormals = 0;
     for (int64_t i = 0; i < length; ++i) subnormals += isSubnormal(loadAs<Word>(data, i));
-    for (int64_t i = 0; subnormals > 0; ++i) {
+    for (int64_t i = 0; subnormals > 0 && i < length; ++i) {
       if (!isSubnormal(loadAs<Word>(data, i))) continue;
       --table[loadAs<Word>(data, i) >> kShift];
       ++table[codeOfSubnormal(loadAs<Number>(data, i))];
@@ -97,8 +94,38 @@ int64_t estimateBins(const double* values, int64_t count, std::span<const double
   return count - placed;
 }
 
+/// Few codes occur, and they lie together, so most of a table is skipped. Calls `visit(first, end)` for the rest.
+template <class Counter, class Visit>
+HWY_INLINE void forEachUsedStretch(const Counter* table, size_t count, const Visit& visit) {
+  constexpr size_t kStretch = 128;
+  size_t first = 0;
+  for (; first + kStretch <= count; first += kStretch) {
+    const hn::CappedTag<Counter, 8> tag;
+    auto any = hn::Zero(tag);
+    for (size_t i = 0; i < kStretch; i += hn::Lanes(tag)) any = hn::Or(any, hn::LoadU(tag, table + first + i));
+    if (!hn::AllTrue(tag, hn::Eq(any, hn::Zero(tag)))) visit(first, first + kStretch);
+  }
+  visit(first, count);
+}
+
 void addWidened(const uint32_t* table, int64_t* totals, size_t count) {
-  for (size_t i = 0; i < count; ++i) totals[i] += table[i];
+  forEachUsedStretch(table, count, [&](size_t first, size_t end) HWY_ATTR {
+    for (size_t i = first; i < end; ++i) totals[i] += table[i];
+  });
+}
+
+std::vector<uint32_t> usedCodes(std::span<const int64_t> totals) {
+  std::vector<uint32_t> codes;
+  forEachUsedStretch(totals.data(), totals.size(), [&](size_t first, size_t end) HWY_ATTR {
+    size_t used = codes.size();
+    codes.resize(used + end - first);
+    for (size_t code = first; code < end; ++code) {
+      codes[used] = code;
+      used += totals[code] != 0;
+    }
+    codes.resize(used);
+  });
+  return codes;
 }
 
 }  // namespace weighbridge::HWY_NAMESPACE
@@ -111,13 +138,9 @@ namespace {
 HWY_EXPORT(countCutCodes);
 HWY_EXPORT(estimateBins);
 HWY_EXPORT(addWidened);
+HWY_EXPORT(usedCodes);
 
 constexpr int64_t kDecodedSpan = 2048;
-
-struct CodeBook {
-  std::vector<double> values;
-  std::vector<uint32_t> order;
-};
 
 /// The dtype whose codes stand for this one's elements.
 DType codeType(DType dtype) {
@@ -125,42 +148,10 @@ DType codeType(DType dtype) {
   return dtype == DType::F64 || info(dtype).kind == DTypeKind::Complex ? DType::F64 : DType::F32;
 }
 
-template <class Number>
-std::vector<double> valuesOfCutCodes() {
-  using Codes = HWY_NAMESPACE::CutCodes<Number>;
-  std::vector<double> values(Codes::kCount);
-  for (uint32_t code = 0; code < Codes::kCount; ++code) values[code] = Codes::valueOf(code);
-  return values;
-}
-
 template <class Word>
-std::vector<double> valuesOfBitPatterns(DType type) {
-  std::vector<Word> patterns(1U << 8 * sizeof(Word));
-  std::iota(patterns.begin(), patterns.end(), 0);
-  std::vector<double> values(patterns.size());
-  decode(type, reinterpret_cast<const std::byte*>(patterns.data()), std::ssize(patterns), values.data());
-  return values;
-}
-
-CodeBook makeCodeBook(DType type) {
-  CodeBook book{type == DType::F32           ? valuesOfCutCodes<float>()
-                : type == DType::F64         ? valuesOfCutCodes<double>()
-                : info(type).blockBytes == 1 ? valuesOfBitPatterns<uint8_t>(type)
-                                             : valuesOfBitPatterns<uint16_t>(type)};
-  book.order.resize(book.values.size());
-  std::iota(book.order.begin(), book.order.end(), 0);
-  const auto nans = std::ranges::stable_partition(book.order, [&](uint32_t c) { return !std::isnan(book.values[c]); });
-  std::ranges::stable_sort(book.order.begin(), nans.begin(), {}, [&](uint32_t code) { return book.values[code]; });
-  return book;
-}
-
-const CodeBook& codeBook(DType dtype) {
-  static std::mutex mutex;
-  static std::map<DType, CodeBook> books;
-  const std::scoped_lock lock(mutex);
-  CodeBook& book = books[codeType(dtype)];
-  if (book.values.empty()) book = makeCodeBook(codeType(dtype));
-  return book;
+void decodeBitPatterns(DType dtype, const std::vector<uint32_t>& codes, double* values) {
+  const std::vector<Word> patterns(codes.begin(), codes.end());
+  decode(dtype, reinterpret_cast<const std::byte*>(patterns.data()), std::ssize(patterns), values);
 }
 
 template <class Word>
@@ -210,12 +201,10 @@ bool codesAreExact(DType dtype) {
   return info(dtype).blockElements == 1 && info(dtype).blockBytes <= 2;
 }
 
-const std::vector<double>& codeValues(DType dtype) {
-  return codeBook(dtype).values;
-}
-
-const std::vector<uint32_t>& codesInValueOrder(DType dtype) {
-  return codeBook(dtype).order;
+int64_t codeCount(DType dtype) {
+  if (codesAreExact(dtype)) return int64_t{1} << 8 * info(dtype).blockBytes;
+  return codeType(dtype) == DType::F32 ? HWY_NAMESPACE::CutCodes<float>::kCount
+                                       : HWY_NAMESPACE::CutCodes<double>::kCount;
 }
 
 void countCodes(DType dtype, const std::byte* data, int64_t count, uint32_t* table) {
@@ -247,6 +236,22 @@ void countBins(DType dtype, const std::byte* data, int64_t count, std::span<cons
 
 void addCounts(const uint32_t* table, std::span<int64_t> totals) {
   HWY_DYNAMIC_DISPATCH(addWidened)(table, totals.data(), totals.size());
+}
+
+std::vector<ValueCount> valuesOfCodes(DType dtype, std::span<const int64_t> totals) {
+  const std::vector<uint32_t> codes = HWY_DYNAMIC_DISPATCH(usedCodes)(totals);
+  std::vector<double> values(codes.size());
+  if (codesAreExact(dtype)) {
+    (info(dtype).blockBytes == 1 ? decodeBitPatterns<uint8_t> : decodeBitPatterns<uint16_t>)(dtype, codes,
+                                                                                             values.data());
+  } else {
+    using HWY_NAMESPACE::CutCodes;
+    std::ranges::transform(codes, values.begin(),
+                           codeType(dtype) == DType::F32 ? CutCodes<float>::valueOf : CutCodes<double>::valueOf);
+  }
+  std::vector<ValueCount> counted(codes.size());
+  for (size_t i = 0; i < codes.size(); ++i) counted[i] = {values[i], totals[codes[i]]};
+  return counted;
 }
 
 }  // namespace weighbridge

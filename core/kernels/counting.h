@@ -11,11 +11,13 @@
 // bits. Counting codes gives any quantile from one pass.
 namespace weighbridge {
 
+struct ValueCount {
+  double value;
+  int64_t count;
+};
+
 bool codesAreExact(DType dtype);
-/// Indexed by code.
-const std::vector<double>& codeValues(DType dtype);
-/// All codes, NaN last.
-const std::vector<uint32_t>& codesInValueOrder(DType dtype);
+int64_t codeCount(DType dtype);
 
 /// Adds to `table`, which has one counter per code.
 void countCodes(DType dtype, const std::byte* data, int64_t count, uint32_t* table);
@@ -24,5 +26,8 @@ void countCodes(DType dtype, const std::byte* data, int64_t count, uint32_t* tab
 void countBins(DType dtype, const std::byte* data, int64_t count, std::span<const double> edges, uint32_t* table);
 
 void addCounts(const uint32_t* table, std::span<int64_t> totals);
+
+/// The values of the codes that occur in `totals`, in the order of their codes.
+std::vector<ValueCount> valuesOfCodes(DType dtype, std::span<const int64_t> totals);
 
 }  // namespace weighbridge
