@@ -21,7 +21,7 @@ ExitCode runCheck(const Invocation& invocation, Progress& progress) {
   const int64_t errors = countOf(findings, Severity::Error);
   if (invocation.has("--json")) {
     JsonReport report;
-    report.add("findings", findingsToJson(findings));
+    report.addFindings(findings);
     if (fit) {
       report.add("missing", fit->namesOf(FitStatus::Missing));
       report.add("unexpected", fit->namesOf(FitStatus::Unexpected));

@@ -51,7 +51,7 @@ ExitCode runConvert(const Invocation& invocation, Progress& progress) {
                               {"tied", accounting.tied},
                               {"merged", accounting.merged},
                               {"dropped", accounting.dropped}});
-    report.add("findings", findingsToJson(findings));
+    report.addFindings(findings);
     lora.addTo(report);
     report.finish();
   } else {

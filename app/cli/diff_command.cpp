@@ -5,37 +5,42 @@
 #include "core/base/text.h"
 #include "core/compare/story.h"
 #include "core/formats/open.h"
+#include "core/io/parallel.h"
 
 namespace weighbridge::cli {
 namespace {
 
-void addMeasures(const std::optional<Difference>& difference, Json& row) {
-  row["changed"] = difference ? Json(difference->changed) : Json();
-  row["max_abs"] = difference ? Json(static_cast<double>(difference->maxAbs)) : Json();
-  row["l2"] = difference ? Json(difference->l2()) : Json();
-  row["relative_l2"] = difference ? Json(difference->relativeL2()) : Json();
-  row["cosine"] = difference ? Json(difference->cosine()) : Json();
+JsonRow& addMeasures(const Difference& difference, JsonRow& row) {
+  return row.add("changed", difference.changed)
+      .add("max_abs", static_cast<double>(difference.maxAbs))
+      .add("l2", difference.l2())
+      .add("relative_l2", difference.relativeL2())
+      .add("cosine", difference.cosine());
 }
 
-Json diffRow(const Comparison& comparison, const ComparedPair& pair) {
+JsonRow diffRow(const Comparison& comparison, const ComparedPair& pair) {
   const bool isReshaped = pair.status == Status::Reshaped;
-  Json row;
-  row["name"] = comparison.nameOf(pair);
-  row["name_b"] = comparison.entryB(pair) ? Json(comparison.entryB(pair)->name) : Json();
-  row["status"] = nameOf(pair.status);
-  addMeasures(isReshaped ? std::nullopt : pair.difference, row);
-  if (isReshaped && pair.difference) addMeasures(pair.difference, row["shared_rows"]);
-  row["explanation"] =
-      pair.explanation ? Json{{"kind", pair.explanation->kind}, {"text", pair.explanation->text}} : Json();
-  if (!pair.remark.empty()) row["remark"] = pair.remark;
+  JsonRow row;
+  row.add("name", comparison.nameOf(pair));
+  comparison.entryB(pair) ? row.add("name_b", comparison.entryB(pair)->name) : row.add("name_b", nullptr);
+  row.add("status", nameOf(pair.status));
+  if (pair.difference && !isReshaped) {
+    addMeasures(*pair.difference, row);
+  } else {
+    row.addNulls({"changed", "max_abs", "l2", "relative_l2", "cosine"});
+  }
+  if (JsonRow shared; isReshaped && pair.difference) row.add("shared_rows", addMeasures(*pair.difference, shared));
+  if (pair.explanation) {
+    row.add("explanation", JsonRow().add("kind", pair.explanation->kind).add("text", pair.explanation->text));
+  } else {
+    row.add("explanation", nullptr);
+  }
+  if (!pair.remark.empty()) row.add("remark", pair.remark);
   return row;
 }
 
-Json settingRow(const SettingChange& change) {
-  return {{"source", change.source},
-          {"key", change.key},
-          {"a", change.a ? Json(*change.a) : Json()},
-          {"b", change.b ? Json(*change.b) : Json()}};
+JsonRow settingRow(const SettingChange& change) {
+  return JsonRow().add("source", change.source).add("key", change.key).add("a", change.a).add("b", change.b);
 }
 
 void printSettings(const std::vector<SettingChange>& changes) {
@@ -69,11 +74,21 @@ void printDiffText(const Comparison& comparison) {
   printLine(storyOf(comparison).text());
 }
 
+/// At the same time, since a long header takes one core a while.
+std::array<Checkpoint, 2> openBoth(const Invocation& invocation, Progress& progress) {
+  std::array<Checkpoint, 2> sides;
+  parallelFor(2, [&](int64_t side) {
+    sides[side] = side == 0 ? openEdited(invocation, "A", progress) : openCheckpoint(*invocation.text("B"));
+    sides[side].naturalOrder();
+  });
+  return sides;
+}
+
 ExitCode runDiff(const Invocation& invocation, Progress& progress) {
   const CompareOptions options{{invocation.number("--atol", 0).value_or(0), invocation.number("--rtol", 0).value_or(0)},
                                invocation.has("--structure")};
-  const Checkpoint a = openEdited(invocation, "A", progress);
-  const Checkpoint b = openCheckpoint(*invocation.text("B"));
+  const std::array<Checkpoint, 2> sides = openBoth(invocation, progress);
+  const auto& [a, b] = sides;
   const Comparison comparison = compare(a, b, options, progress);
   Findings findings = a.findings();
   std::ranges::copy(b.findings(), std::back_inserter(findings));
@@ -84,7 +99,7 @@ ExitCode runDiff(const Invocation& invocation, Progress& progress) {
                    [&](int64_t i) { return diffRow(comparison, comparison.pairs[i]); });
     const std::vector<SettingChange> settings = settingChanges(a, b);
     report.addRows("settings", std::ssize(settings), [&](int64_t i) { return settingRow(settings[i]); });
-    report.add("findings", findingsToJson(findings));
+    report.addFindings(findings);
     report.finish();
   } else {
     printDiffText(comparison);

@@ -33,17 +33,19 @@ void printListJson(const Checkpoint& checkpoint) {
   report.add("architecture", architectureToJson(architectureOf(checkpoint)));
   report.addRows("tensors", checkpoint.totals().tensors, [&](int64_t i) {
     const Entry& entry = checkpoint.entries()[checkpoint.naturalOrder()[i]];
-    const bool known = entry.tensor->dtype() != DType::Unknown;
-    Json row;
-    row["name"] = entry.name;
-    row["dtype"] = known ? Json(nameOf(entry.tensor->dtype())) : Json();
-    row["shape"] = known ? Json(entry.tensor->shape()) : Json();
-    row["bytes"] = known ? Json(entry.tensor->bytes()) : Json();
-    row["tied_to"] = entry.isAlias ? Json(checkpoint.stored(entry).name) : Json();
-    if (const std::string problem = entry.tensor->problem(); !problem.empty()) row["problem"] = problem;
+    const Tensor& tensor = *entry.tensor;
+    JsonRow row;
+    row.add("name", entry.name);
+    if (tensor.dtype() == DType::Unknown) {
+      row.addNulls({"dtype", "shape", "bytes"});
+    } else {
+      row.add("dtype", nameOf(tensor.dtype())).add("shape", tensor.shape()).add("bytes", tensor.bytes());
+    }
+    entry.isAlias ? row.add("tied_to", checkpoint.stored(entry).name) : row.add("tied_to", nullptr);
+    if (const std::string problem = tensor.problem(); !problem.empty()) row.add("problem", problem);
     return row;
   });
-  report.add("findings", findingsToJson(checkpoint.findings()));
+  report.addFindings(checkpoint.findings());
   report.finish();
 }
 

@@ -24,15 +24,16 @@ void LoraReport::addTo(JsonReport& report) const {
   report.addRows("lora", std::ssize(audit_), [this](int64_t i) {
     const lora::AuditRow& row = audit_[i];
     const lora::MergeRecord& record = *row.record;
-    return Json{{"target", record.target},
-                {"written_as", row.writtenAs},
-                {"adapter", record.adapter},
-                {"kind", textOrNull(record.kind)},
-                {"rank", record.rank},
-                {"scale", record.scale.value},
-                {"scale_from", record.scale.from},
-                {"relative_l2", row.relativeSize()},
-                {"lost_fraction", row.lostFraction()}};
+    return JsonRow()
+        .add("target", record.target)
+        .add("written_as", row.writtenAs)
+        .add("adapter", record.adapter)
+        .addUnlessEmpty("kind", record.kind)
+        .add("rank", record.rank)
+        .add("scale", record.scale.value)
+        .add("scale_from", record.scale.from)
+        .add("relative_l2", row.relativeSize())
+        .add("lost_fraction", row.lostFraction());
   });
 }
 

@@ -13,7 +13,8 @@ namespace {
 constexpr std::array<double, 3> kReportedQuantiles{0.01, 0.5, 0.99};
 
 struct Spread {
-  Histogram histogram;
+  /// The histogram's counts as they will be printed, which takes far less memory than the numbers and their edges.
+  std::string counts;
   std::array<double, kReportedQuantiles.size()> quantiles{};
 };
 
@@ -21,6 +22,7 @@ struct Spread {
 struct Measured {
   Checkpoint checkpoint;
   std::vector<std::string> failures;
+  int bins = 0;
   std::vector<Spread> spreads;
 
   const Moments& momentsOf(const Entry& entry) const { return *entry.tensor->memo().find<Moments>(); }
@@ -36,42 +38,76 @@ struct Measured {
   }
 };
 
-Spread measureSpread(const Tensor& tensor, int bins, Progress& progress) {
+using CountsFormatter = std::string (*)(const std::vector<int64_t>&);
+
+std::string countsAsJson(const std::vector<int64_t>& counts) {
+  std::string text;
+  for (const int64_t count : counts) text.append(text.empty() ? "[" : ",").append(fmt::format_int(count).c_str());
+  text.append("]").shrink_to_fit();
+  return text;
+}
+
+/// On a log scale, so that a lone outlier still shows.
+std::string countsAsBars(const std::vector<int64_t>& counts) {
+  static constexpr std::array<std::string_view, 9> kBars{" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+  const double tallest = std::log1p(static_cast<double>(std::ranges::max(counts)));
+  std::string bars;
+  for (const int64_t count : counts) {
+    bars += kBars[static_cast<size_t>(std::ceil(8 * (std::log1p(static_cast<double>(count)) / tallest)))];
+  }
+  return bars;
+}
+
+Spread measureSpread(const Tensor& tensor, int bins, CountsFormatter format, Progress& progress) {
   const Distribution values = distribution(tensor, progress);
   Spread spread;
   std::ranges::transform(kReportedQuantiles, spread.quantiles.begin(), [&](double q) { return values.quantile(q); });
   if (values.moments.finite() > 0) {
-    spread.histogram = histogram(tensor, values, static_cast<double>(values.moments.min),
-                                 static_cast<double>(values.moments.max), bins, progress);
+    const auto low = static_cast<double>(values.moments.min);
+    spread.counts =
+        format(histogram(tensor, values, low, static_cast<double>(values.moments.max), bins, progress).counts);
   }
   return spread;
 }
 
-Json statsRow(const Measured& measured, const Entry& entry) {
-  const DType dtype = entry.tensor->dtype();
-  Json row;
-  row["name"] = entry.name;
-  row["count"] = entry.tensor->count();
-  if (entry.isAlias) row["tied_to"] = measured.checkpoint.stored(entry).name;
+/// As an integer where the dtype is one, so that it stays exact.
+void addExtreme(std::string_view key, long double value, DType dtype, JsonRow& row) {
+  if (std::isnan(value) || info(dtype).kind != DTypeKind::Integer) {
+    row.add(key, static_cast<double>(value));
+  } else {
+    value < 0 ? row.add(key, static_cast<int64_t>(value)) : row.add(key, static_cast<uint64_t>(value));
+  }
+}
+
+void addSpread(const Spread& spread, const Moments& moments, int bins, JsonRow& row) {
+  if (spread.counts.empty()) {
+    row.add("histogram", nullptr);
+  } else {
+    const auto edges = binEdges(static_cast<double>(moments.min), static_cast<double>(moments.max), bins);
+    row.add("histogram", JsonRow().add("edges", edges).addFormatted("counts", spread.counts));
+  }
+  JsonRow quantiles;
+  for (size_t i = 0; i < kReportedQuantiles.size(); ++i) {
+    quantiles.add(fmt::to_string(kReportedQuantiles[i]), spread.quantiles[i]);
+  }
+  row.add("quantiles", quantiles);
+}
+
+JsonRow statsRow(const Measured& measured, const Entry& entry) {
+  JsonRow row;
+  row.add("name", entry.name).add("count", entry.tensor->count());
+  if (entry.isAlias) row.add("tied_to", measured.checkpoint.stored(entry).name);
   if (!measured.failureOf(entry).empty()) {
-    for (const char* key : {"zeros", "sparsity", "nan", "inf", "min", "max", "mean", "std", "l2"}) row[key] = nullptr;
-    row["problem"] = measured.failureOf(entry);
-    return row;
+    row.addNulls({"zeros", "sparsity", "nan", "inf", "min", "max", "mean", "std", "l2"});
+    return row.add("problem", measured.failureOf(entry));
   }
   const Moments& moments = measured.momentsOf(entry);
-  row["zeros"] = moments.zeros;
-  row["sparsity"] = moments.sparsity();
-  row["nan"] = moments.nans;
-  row["inf"] = moments.infinities;
-  row["min"] = valueToJson(moments.min, dtype);
-  row["max"] = valueToJson(moments.max, dtype);
-  row["mean"] = static_cast<double>(moments.mean);
-  row["std"] = moments.standardDeviation();
-  row["l2"] = moments.l2();
-  if (measured.spreads.empty()) return row;
-  const auto& [histogram, quantiles] = measured.spreadOf(entry);
-  row["histogram"] = histogram.counts.empty() ? Json() : Json{{"edges", histogram.edges}, {"counts", histogram.counts}};
-  for (size_t i = 0; i < quantiles.size(); ++i) row["quantiles"][fmt::to_string(kReportedQuantiles[i])] = quantiles[i];
+  row.add("zeros", moments.zeros).add("sparsity", moments.sparsity());
+  row.add("nan", moments.nans).add("inf", moments.infinities);
+  addExtreme("min", moments.min, entry.tensor->dtype(), row);
+  addExtreme("max", moments.max, entry.tensor->dtype(), row);
+  row.add("mean", static_cast<double>(moments.mean)).add("std", moments.standardDeviation()).add("l2", moments.l2());
+  if (measured.bins > 0) addSpread(measured.spreadOf(entry), moments, measured.bins, row);
   return row;
 }
 
@@ -83,20 +119,13 @@ void printStatsJson(const Measured& measured) {
   report.add("sparsity", measured.sparsity());
   report.addRows("tensors", checkpoint.totals().tensors,
                  [&](int64_t i) { return statsRow(measured, checkpoint.entries()[checkpoint.naturalOrder()[i]]); });
-  report.add("findings", findingsToJson(checkpoint.findings()));
+  report.addFindings(checkpoint.findings());
   report.finish();
 }
 
-/// On a log scale, so that a lone outlier still shows.
 std::string describeSpread(const Spread& spread) {
-  static constexpr std::array<std::string_view, 9> kBars{" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
-  if (spread.histogram.counts.empty()) return {};
-  const double tallest = std::log1p(static_cast<double>(std::ranges::max(spread.histogram.counts)));
-  std::string bars;
-  for (const int64_t count : spread.histogram.counts) {
-    bars += kBars[static_cast<size_t>(std::ceil(8 * (std::log1p(static_cast<double>(count)) / tallest)))];
-  }
-  return fmt::format("{}  1% {}, median {}, 99% {}", bars, formatValue(spread.quantiles[0]),
+  if (spread.counts.empty()) return {};
+  return fmt::format("{}  1% {}, median {}, 99% {}", spread.counts, formatValue(spread.quantiles[0]),
                      formatValue(spread.quantiles[1]), formatValue(spread.quantiles[2]));
 }
 
@@ -130,8 +159,7 @@ void printStatsText(const Measured& measured) {
     table.addRow({entry.name, type, count, value(moments.min), value(moments.max), value(moments.mean),
                   value(moments.standardDeviation()), value(moments.l2()),
                   moments.count > 0 ? formatShare(moments.sparsity()) : "", formatExact(moments.nans),
-                  formatExact(moments.infinities),
-                  measured.spreads.empty() ? "" : describeSpread(measured.spreadOf(entry))});
+                  formatExact(moments.infinities), measured.bins == 0 ? "" : describeSpread(measured.spreadOf(entry))});
   }
   table.print();
   printLine();
@@ -142,14 +170,15 @@ void printStatsText(const Measured& measured) {
 }
 
 ExitCode runStats(const Invocation& invocation, Progress& progress) {
-  const auto bins = invocation.integer("--bins", 1, kMaxBins);
-  Measured measured{openEdited(invocation, "PATH", progress)};
+  const auto bins = static_cast<int>(invocation.integer("--bins", 1, kMaxBins).value_or(0));
+  const CountsFormatter format = invocation.has("--json") ? countsAsJson : countsAsBars;
+  Measured measured{.checkpoint = openEdited(invocation, "PATH", progress), .bins = bins};
   Checkpoint& checkpoint = measured.checkpoint;
   if (invocation.has("--match")) checkpoint = subsetOf(checkpoint, invocation.all("--match"), progress);
-  if (bins) measured.spreads.resize(checkpoint.entries().size());
+  if (bins > 0) measured.spreads.resize(checkpoint.entries().size());
   measured.failures = measureEach(checkpoint, progress, [&](const Entry& entry) {
-    if (bins) {
-      measured.spreads[checkpoint.indexOf(entry)] = measureSpread(*entry.tensor, static_cast<int>(*bins), progress);
+    if (bins > 0) {
+      measured.spreads[checkpoint.indexOf(entry)] = measureSpread(*entry.tensor, bins, format, progress);
     } else {
       statistics(*entry.tensor, progress);
     }

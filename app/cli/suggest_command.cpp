@@ -12,9 +12,11 @@ ExitCode runSuggest(const Invocation& invocation, Progress& progress) {
   const Advice advice = suggestFit(checkpoint, openCheckpoint(*invocation.text("REFERENCE")), progress);
   const std::string recipe = formatRecipe(advice.recipe());
   if (invocation.has("--json")) {
-    Json document = Json::parse(recipe);
-    document["findings"] = findingsToJson(advice.doubts);
-    print(dumpJson(document) + "\n");
+    const Json members = Json::parse(recipe);
+    JsonReport report;
+    for (const auto& [key, value] : members.items()) report.add(key, value);
+    report.addFindings(advice.doubts);
+    report.finish();
   } else {
     print(recipe);
   }

@@ -47,6 +47,27 @@ class InspectingTest : public Test {
     QCOMPARE(runCli({"check", "m.safetensors", "--drop", "bad"}).exitCode, 0);
   }
 
+  void manyRowsKeepTheirOrderAndTheirKindsOfNumber() {
+    NamedTensors tensors;
+    for (int i = 0; i < 3000; ++i) tensors.emplace_back(fmt::format("t.{}", i), floats({-1, static_cast<float>(i)}));
+    writeSafetensors("many.safetensors", tensors);
+    const Json rows = runCli({"stats", "many.safetensors", "--bins", "2", "--json"}).json()["tensors"];
+    QCOMPARE(rows.size(), tensors.size());
+    for (int i = 0; i < 3000; ++i) {
+      QCOMPARE(rows[i]["name"], tensors[i].first);
+      QVERIFY(rows[i]["max"].is_number_float() && rows[i]["count"].is_number_integer());
+      QCOMPARE(rows[i]["histogram"], Json({{"edges", {-1, (i - 1) / 2.0, i}}, {"counts", {1, 1}}}));
+    }
+  }
+
+  void jsonKeepsANameWholeAndHarmless() {
+    const std::string name = "a\"\\\x1b\x7f\u009b重";
+    writeSafetensors("odd.safetensors", {{name, floats({1})}});
+    const CliRun run = runCli({"list", "odd.safetensors", "--json"});
+    QCOMPARE(run.json()["tensors"][0]["name"], name);
+    VERIFY_CONTAINS(run.out, R"(a\"\\\u001b\u007f\u009b重)");
+  }
+
   void listDoesNotGuessAnArchitecture() {
     const Json found = runCli({"list", "m.safetensors", "--json"}).json()["architecture"];
     QCOMPARE(found["family"], "unknown");
