@@ -3,6 +3,7 @@
 import functools
 import json
 import math
+import os
 import random
 import struct
 import subprocess
@@ -32,6 +33,10 @@ def llama(layers):
 
 def experts(count, shape_of):
     return {f"model.layers.{i // 1600}.mlp.experts.{i // 4 % 400}.w{i % 4}.weight": shape_of(i) for i in range(count)}
+
+
+def gibibytes_of_memory():
+    return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") >> 30
 
 
 def adapter_for(shapes, rank):
@@ -140,7 +145,10 @@ def make(cli, name, path):
         "300m": lambda: llama(4),
         "300m-strided": lambda: llama(4),
         "100k": lambda: experts(100_000, lambda _: (8, 8)),
+        "500k": lambda: experts(500_000, lambda _: (8, 8)),
+        "250mb": lambda: {"weight": (32000, 4096)},
         "small": lambda: experts(20_000, lambda i: (31 + i % 97, 33 + i % 211)),
+        "huge": lambda: {f"layers.{i}.weight": (16384, 32768) for i in range(gibibytes_of_memory() * 5 // 4 + 1)},
         "single": lambda: {"weight": (65536, 32768)},
         "tiny": lambda: experts(32, lambda _: (128, 128)),
     }[layout]()
