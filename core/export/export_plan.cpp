@@ -3,11 +3,11 @@
 #include "core/base/text.h"
 #include "core/base/unicode.h"
 #include "core/export/folder_plan.h"
-#include "core/export/folder_switch.h"
 #include "core/export/pipeline_plan.h"
 #include "core/export/target_checks.h"
 #include "core/formats/gguf/gguf.h"
 #include "core/formats/metadata_ties.h"
+#include "core/formats/model_folder.h"
 #include "core/formats/safetensors/safetensors.h"
 #include "core/formats/writing.h"
 #include "core/io/views.h"
@@ -69,6 +69,7 @@ void planModelFolder(Draft draft, const ExportOptions& options, ExportPlan& plan
   plan.stem = stemFor(draft.origin);
   keepOnlyTheTieThatAConfigExpresses(draft, plan.findings);
   format.prepare(draft, plan.findings);
+  if (draft.config.is_object()) draft.config.erase(kWeightsNameKey);
   plan.sideFiles = planSideFiles(draft, plan.findings);
   // PEFT reads no shards.
   const int64_t shardBytes = plan.stem == kAdapterStem ? INT64_MAX : options.maxShardBytes.value_or(kDefaultShardBytes);

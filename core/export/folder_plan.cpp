@@ -5,7 +5,11 @@
 #include "core/base/python_json.h"
 #include "core/base/text.h"
 #include "core/formats/folder_listing.h"
+#include "core/formats/model_folder.h"
+#include "core/formats/pipeline.h"
+#include "core/formats/shard_index.h"
 #include "core/formats/tied_head.h"
+#include "core/io/staging.h"
 #include "core/io/views.h"
 
 namespace weighbridge {
@@ -25,14 +29,26 @@ bool isSafeToCopy(const Path& folder, const Path& name) {
   const auto isModelFolder = [&] { return std::ranges::any_of(fileNamesIn(home), isWeightsName); };
   const bool isAtHome =
       home / name.filename() == fs::canonical(folder, error) / name || fs::equivalent(home, folder, error);
-  return isCached || isAtHome || (resolved.filename() == file.filename() && isModelFolder());
+  return isCached || isAtHome || (resolved.filename() == file.filename() && (isStagingPath(home) || isModelFolder()));
 }
 
-/// Whether steps have done something that a config describes. Renaming and reordering elements are not that.
-bool outgrowsItsConfig(const Draft& draft) {
-  return !draft.dropped.empty() || std::ranges::any_of(draft.entries, [](const Entry& entry) {
-    return !inStoredOrder(*entry.tensor).inputs().empty();
-  });
+/// The config decides which tensors are tied, and edits change it. So none goes out that was not understood, or that
+/// is no longer the one which the tensors were read with.
+void checkConfig(const Origin& origin, Findings& findings) {
+  Draft now{.origin = {.folder = origin.folder, .sideFiles = origin.sideFiles}};
+  readConfigAmongSideFiles(now);
+  if (!now.origin.findings.empty()) {
+    const Finding& unreadable = now.origin.findings.front();
+    findings.push_back({Severity::Error, "bad_config",
+                        "config.json cannot be read, so a folder with it would not load. Repair or remove it and open "
+                        "the folder again, or export to a single file. " +
+                            unreadable.message,
+                        "", unreadable.file});
+  } else if (componentsOf(origin).empty() && dumpPythonJson(now.config) != dumpPythonJson(origin.config)) {
+    findings.push_back({Severity::Error, "source_changed",
+                        fmt::format("config.json in {} has changed on disk since it was opened. Open it again.",
+                                    inQuotes(origin.folder.string()))});
+  }
 }
 
 bool isAdapterConfig(const Path& name) {
@@ -74,17 +90,11 @@ void keepOnlyTheTieThatAConfigExpresses(Draft& draft, Findings& findings) {
 
 std::vector<PlannedSideFile> planSideFiles(const Draft& draft, Findings& findings) {
   const Origin& origin = draft.origin;
-  const auto unreadable = std::ranges::find(origin.findings, "bad_config", &Finding::code);
-  if (unreadable != origin.findings.end() && outgrowsItsConfig(draft)) {
-    findings.push_back(
-        {Severity::Error, "bad_config",
-         "config.json cannot be read, so it cannot be kept true to the edits. Repair it, or export to a single file.",
-         "", unreadable->file});
-  }
+  checkConfig(origin, findings);
   std::vector<PlannedSideFile> files;
   for (const Path& name : origin.sideFiles) {
     if (lowercase(name.string()) == "config.json" && dumpPythonJson(draft.config) != dumpPythonJson(origin.config)) {
-      files.push_back({"config.json", {}, dumpPythonJson(draft.config, 2) + "\n"});
+      files.push_back({name.string(), {}, dumpPythonJson(draft.config, 2) + "\n"});
     } else if (isAdapterConfig(name) && stemFor(origin) != kAdapterStem) {
       findings.push_back(
           {Severity::Note, "adapter_not_copied",
@@ -105,6 +115,20 @@ std::vector<PlannedSideFile> planSideFiles(const Draft& draft, Findings& finding
                                     stemFor(origin) == kAdapterStem ? "adapter_" : "")});
   }
   return files;
+}
+
+std::string indexNameOf(const ExportPlan& plan) {
+  return plan.stem + ".safetensors.index.json";
+}
+
+std::string indexTextOf(const ExportPlan& plan) {
+  std::vector<IndexRow> rows;
+  for (const PlannedWeights& shard : plan.weights) {
+    for (const Entry& entry : shard.contents.entries()) {
+      if (!entry.isAlias) rows.push_back({entry.name, shard.name});
+    }
+  }
+  return formatShardIndex(std::move(rows), plan.totals);
 }
 
 std::vector<Draft> splitIntoShards(Draft draft, int64_t maxBytes) {

@@ -15,6 +15,10 @@ void keepOnlyTheTieThatAConfigExpresses(Draft& draft, Findings& findings);
 
 std::vector<PlannedSideFile> planSideFiles(const Draft& draft, Findings& findings);
 
+std::string indexNameOf(const ExportPlan& plan);
+/// For a plan with several shards.
+std::string indexTextOf(const ExportPlan& plan);
+
 /// Fills shards in natural order; a tensor above the limit gets its own. An alias goes with its stored tensor.
 std::vector<Draft> splitIntoShards(Draft draft, int64_t maxBytes);
 

@@ -3,7 +3,8 @@
 #include <set>
 
 #include "core/base/text.h"
-#include "core/export/folder_switch.h"
+#include "core/export/folder_plan.h"
+#include "core/formats/folder_listing.h"
 #include "core/io/staging.h"
 
 namespace weighbridge {
@@ -31,7 +32,7 @@ void checkReplacingSource(const Origin& origin, ExportPlan& plan) {
   for (const Path& file : plan.isFolder ? weightFilesReplacedBy(plan) : std::vector{plan.target}) {
     if (sources.contains(placeOf(file))) {
       plan.replacesSource = true;
-    } else if (file.extension() != ".json") {
+    } else if (!isIndexName(file.filename().string())) {
       unread.push_back(file.filename().string());
     }
   }
@@ -51,15 +52,28 @@ void checkReplacingSource(const Origin& origin, ExportPlan& plan) {
 }
 
 /// A pipeline's component is often a link to another pipeline's, which is not ours to change.
-void checkSubfolders(ExportPlan& plan) {
+void checkPlacesInFolder(ExportPlan& plan) {
   for (const Path& output : plan.outputs()) {
     std::error_code ignored;
+    if (fs::is_directory(fs::symlink_status(output, ignored))) {
+      return refuse(plan, "bad_target",
+                    fmt::format("{} is a folder, where a file is to go.", inQuotes(output.string())));
+    }
     const fs::file_status status = fs::symlink_status(output.parent_path(), ignored);
     if (output.parent_path() == plan.target || !fs::exists(status) || fs::is_directory(status)) continue;
     return refuse(plan, "bad_target",
                   fmt::format("{} is a link or a file, and nothing is written through it. Export to another path.",
                               inQuotes(output.parent_path().string())));
   }
+}
+
+void warnOfAnAdapterLeftThere(ExportPlan& plan) {
+  const Path config = plan.target / "adapter_config.json";
+  if (std::error_code ignored; plan.stem != "model" || !fs::exists(config, ignored)) return;
+  plan.findings.push_back({Severity::Warning, "adapter_in_target",
+                           fmt::format("{} stays, and makes transformers load that adapter along with the model.",
+                                       inQuotes(config.string())),
+                           "", config.string()});
 }
 
 void checkFreeSpace(ExportPlan& plan) {
@@ -75,6 +89,20 @@ void checkFreeSpace(ExportPlan& plan) {
 }
 
 }  // namespace
+
+std::vector<Path> weightFilesReplacedBy(const ExportPlan& plan) {
+  std::vector<Path> files;
+  for (const ExportPlan& component : plan.components) {
+    std::ranges::move(weightFilesReplacedBy(component), std::back_inserter(files));
+  }
+  if (std::error_code ignored; plan.weights.empty() || !fs::is_directory(plan.target, ignored)) return files;
+  for (const std::string& name : fileNamesIn(plan.target)) {
+    if (belongsToStem(name, plan.stem) || (plan.stem == "model" && belongsToStem(name, "pytorch_model"))) {
+      files.push_back(plan.target / name);
+    }
+  }
+  return files;
+}
 
 Path existingAncestor(const Path& path) {
   std::error_code ignored;
@@ -102,10 +130,11 @@ void checkTarget(const Origin& origin, const ExportOptions& options, ExportPlan&
   if (!plan.isFolder && fs::exists(status) && !fs::is_regular_file(status)) {
     return refuse(plan, "bad_target", fmt::format("{} exists and is not a regular file.", target));
   }
-  plan.replaces = !plan.isFolder || !fs::is_empty(plan.target, ignored);
+  plan.replaces = !plan.isFolder || !std::all_of(fs::directory_iterator(plan.target, ignored), {}, isStagingLeftover);
   if (!plan.replaces) return;
   if (!options.replace) refuse(plan, "exists", fmt::format("{} exists. Pass --force to replace it.", target));
-  if (plan.isFolder) checkSubfolders(plan);
+  if (plan.isFolder) checkPlacesInFolder(plan);
+  warnOfAnAdapterLeftThere(plan);
   checkReplacingSource(origin, plan);
 }
 

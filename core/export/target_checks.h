@@ -8,6 +8,9 @@ namespace weighbridge {
 /// something that nobody asked to drop, or would not fit.
 void checkTarget(const Origin& origin, const ExportOptions& options, ExportPlan& plan);
 
+/// The weight files, shards and indexes now in the target folder that a loader could take for the new model's.
+std::vector<Path> weightFilesReplacedBy(const ExportPlan& plan);
+
 /// The nearest folder above `path` that exists.
 Path existingAncestor(const Path& path);
 

@@ -3,7 +3,7 @@
 #include <re2/re2.h>
 
 #include "core/base/text.h"
-#include "core/io/descriptor.h"
+#include "core/io/staging.h"
 
 namespace weighbridge {
 namespace {
@@ -17,7 +17,8 @@ std::vector<std::string> namesIn(const Path& folder, bool ofFolders) {
   std::vector<std::string> names;
   for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
     std::error_code dangling;
-    if (entry.is_directory(dangling) == ofFolders) names.push_back(entry.path().filename().string());
+    if (entry.is_directory(dangling) == ofFolders && !isStagingLeftover(entry))
+      names.push_back(entry.path().filename().string());
   }
   if (error) throw systemError("list", folder, error.value());
   std::ranges::sort(names, naturalLess);
@@ -61,12 +62,12 @@ bool isTrainingStateName(std::string_view name) {
 }
 
 bool belongsToStem(std::string_view name, std::string_view stem) {
-  static const RE2 kEnding(R"((-\d+-of-\d+(\.interim-\w+)?)?\.(safetensors|bin)(\.index\.json)?)");
+  static const RE2 kEnding(R"((-\d+-of-\d+)?\.(safetensors|bin)(\.index\.json)?)");
   return lowercase(name).starts_with(stem) && nameMatches(name.substr(stem.size()), kEnding);
 }
 
 std::optional<ShardName> parseShardName(std::string_view name) {
-  static const RE2 kShard(R"((.*)-(\d{1,6})-of-(\d{1,6})\.[^-]*)");
+  static const RE2 kShard(R"((?i)(.*)-(\d{1,6})-of-(\d{1,6})\.[^-]*)");
   ShardName shard;
   return RE2::FullMatch(name, kShard, &shard.stem, &shard.number, &shard.count) ? std::optional(shard) : std::nullopt;
 }

@@ -10,6 +10,7 @@
 namespace weighbridge {
 
 inline constexpr int64_t kMaxHeaderBytes = 1'000'000'000;
+inline constexpr int64_t kMaxConfigBytes = 32 << 20;
 inline constexpr int64_t kMaxFileOffset = int64_t{1} << 60;
 inline constexpr int64_t kMaxTensorsInFile = 5'000'000;
 /// Numbers and texts in the metadata of one file, the items of lists included.

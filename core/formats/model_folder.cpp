@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 #include "core/formats/folder_choice.h"
 #include "core/formats/folder_listing.h"
+#include "core/formats/limits.h"
 #include "core/formats/shards.h"
 #include "core/formats/tied_head.h"
 #include "core/io/file.h"
@@ -13,8 +14,10 @@
 namespace weighbridge {
 namespace {
 
-Draft readFolderWeights(const Path& folder, const std::vector<std::string>& names) {
-  const std::vector<std::string> chosen = chooseWeightFiles(folder, names);
+Draft readFolderWeights(const Path& folder, const std::vector<std::string>& names, const Json& config) {
+  const std::string named = findName(names, plainText(member(config, kWeightsNameKey)));
+  const std::vector<std::string> chosen =
+      isWeightsName(named) || isIndexName(named) ? std::vector{named} : chooseWeightFiles(folder, names);
   if (chosen.size() == 1 && isIndexName(chosen.front())) return readIndexedShards(folder / chosen.front());
   if (!chosen.empty()) return readWeightFiles(folder, chosen);
   if (std::ranges::any_of(names, [](const std::string& name) { return name.ends_with(".distcp"); })) {
@@ -36,7 +39,7 @@ void readConfigAmongSideFiles(Draft& draft) {
   if (name.empty()) return;
   const Path path = draft.origin.folder / name;
   try {
-    Json config = parsePythonJson(readSmallFile(path), inQuotes(path.string()));
+    Json config = parsePythonJson(readSmallFile(path, kMaxConfigBytes), inQuotes(path.string()));
     if (!config.is_object()) throw Error("{} is not a JSON object.", inQuotes(path.string()));
     draft.config = draft.origin.config = std::move(config);
   } catch (const Error& error) {
@@ -66,10 +69,13 @@ void sortOtherFiles(const Path& folder, const std::vector<std::string>& names, O
 
 Draft readModelFolder(const Path& folder, const Path& index) {
   const std::vector<std::string> names = fileNamesIn(folder);
-  Draft draft = index.empty() ? readFolderWeights(folder, names) : readIndexedShards(index);
+  Draft settings{.origin = {.folder = folder, .sideFiles = {names.begin(), names.end()}}};
+  readConfigAmongSideFiles(settings);
+  Draft draft = index.empty() ? readFolderWeights(folder, names, settings.config) : readIndexedShards(index);
   draft.origin.folder = folder;
+  draft.config = draft.origin.config = std::move(settings.config);
+  std::ranges::move(settings.origin.findings, std::back_inserter(draft.origin.findings));
   sortOtherFiles(folder, names, draft.origin);
-  readConfigAmongSideFiles(draft);
   addHeadTiedByConfig(draft);
   return draft;
 }

@@ -4,6 +4,9 @@
 
 namespace weighbridge {
 
+/// With this key a config can name its weight file or index, which transformers then prefers to all others.
+inline constexpr const char* kWeightsNameKey = "transformers_weights";
+
 /// Picks the folder's weights as transformers would, unless `index` names them, and adds its config and side files.
 Draft readModelFolder(const Path& folder, const Path& index = {});
 

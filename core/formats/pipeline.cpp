@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/formats/folder_choice.h"
 #include "core/formats/folder_listing.h"
+#include "core/formats/limits.h"
 #include "core/formats/model_folder.h"
 #include "core/io/file.h"
 
@@ -60,7 +61,7 @@ bool isPipelineFolder(const Path& folder) {
 Draft readPipeline(const Path& folder) {
   const std::vector<std::string> names = fileNamesIn(folder);
   const Path indexPath = folder / findName(names, kPipelineIndex);
-  const Json index = parseJson(readSmallFile(indexPath), inQuotes(indexPath.string()));
+  const Json index = parseJson(readSmallFile(indexPath, kMaxConfigBytes), inQuotes(indexPath.string()));
   const std::vector<std::string> subfolders = subfolderNamesIn(folder);
   const bool namesAny = std::ranges::any_of(subfolders, [&](const std::string& name) { return index.contains(name); });
   Draft pipeline;

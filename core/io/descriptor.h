@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -24,6 +25,14 @@ class Descriptor {
 
   int number() const { return number_; }
   explicit operator bool() const { return number_ >= 0; }
+
+  /// Whether `path` still leads to the file that this was opened on.
+  bool isAt(const std::filesystem::path& path) const {
+    struct stat held{};
+    struct stat named{};
+    return ::fstat(number_, &held) == 0 && ::stat(path.c_str(), &named) == 0 && held.st_dev == named.st_dev &&
+           held.st_ino == named.st_ino;
+  }
 
   /// False if it could not read all `count` bytes, with errno at 0 if the file ended.
   bool readAt(int64_t offset, int64_t count, std::byte* out) const {

@@ -102,6 +102,7 @@ void OutputFile::write(int64_t offset, const TensorPtr& tensor, Progress& progre
     // A range with gaps would reach the disk again with each tile that fills them.
     if (written == end - start) startFlush(start, written);
   });
+  if (!source->tile().empty()) startFlush(offset, source->bytes());
 }
 
 void OutputFile::copy(int64_t offset, FileRange from, int64_t count, Progress& progress) {

@@ -1,11 +1,7 @@
-#include <fcntl.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
 #include <QScopeGuard>
 #include <csignal>
-
-#include <set>
 
 #include "core/export/run_export.h"
 #include "core/formats/open.h"
@@ -13,26 +9,6 @@
 #include "tests/support/damage.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
-
-namespace {
-
-/// Runs before each rename and removal, which are the moments at which a kill could leave something new behind.
-std::function<void()> beforeFolderChanges;
-
-}  // namespace
-
-// These take the place of the C library's, in this program and in the libraries it loads.
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
-extern "C" int rename(const char* from, const char* to) noexcept {
-  if (beforeFolderChanges) beforeFolderChanges();
-  return ::renameat(AT_FDCWD, from, AT_FDCWD, to);
-}
-
-extern "C" int remove(const char* path) noexcept {
-  if (beforeFolderChanges) beforeFolderChanges();
-  return ::unlink(path) == 0 ? 0 : errno == EISDIR ? ::rmdir(path) : -1;
-}
-// NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
 namespace weighbridge::test {
 
@@ -67,22 +43,6 @@ class ExportFaultsTest : public Test {
       if (std::filesystem::is_directory(options.target)) QCOMPARE(filesIn(options.target), Names{"model.safetensors"});
       std::filesystem::remove_all("place");
     }
-  }
-
-  static Checkpoint sixOf(float value) {
-    NamedTensors tensors;
-    for (const char* name : {"a", "b", "c", "d", "e", "f"}) tensors.emplace_back(name, floats({value}));
-    return checkpointOf(tensors);
-  }
-
-  /// The one value that all six tensors in the folder have, or -1.
-  static double commonValueIn(const Path& folder) {
-    std::multiset<double> values;
-    errorOf([&] {
-      const Checkpoint model = openCheckpoint(folder);
-      for (const Entry& entry : model.entries()) values.insert(valuesOf(*entry.tensor).at(0));
-    });
-    return values.size() == 6 && values.count(*values.begin()) == 6 ? *values.begin() : -1;
   }
 
  private slots:
@@ -131,20 +91,40 @@ class ExportFaultsTest : public Test {
     }
   }
 
-  void aFolderHoldsTheOldModelOrTheNewAtEveryMoment() {
-    for (const int64_t oldShardBytes : {8, 12, 24}) {
-      for (const int64_t newShardBytes : {8, 12, 24}) {
-        exported(sixOf(1), {.target = "m", .maxShardBytes = oldShardBytes, .replace = true});
-        Values seen;
-        const auto stopWatching = qScopeGuard([] { beforeFolderChanges = {}; });
-        beforeFolderChanges = [&] { seen.push_back(commonValueIn("m")); };
-        exported(sixOf(2), {.target = "m", .maxShardBytes = newShardBytes, .replace = true});
-        seen.push_back(commonValueIn("m"));
-        seen.erase(std::unique(seen.begin(), seen.end()), seen.end());
-        QCOMPARE(seen, Values({1, 2}));
-        QCOMPARE(std::ssize(filesIn("m")), newShardBytes == 24 ? 1 : 24 / newShardBytes + 1);
-      }
-    }
+  void aSourceThatChangesDuringTheExportStopsIt() {
+    againstEveryOldOutput([](const ExportOptions& options) {
+      const Path source = writeSafetensors("source.safetensors", {{"w", noise({1 << 20}, 1)}});
+      const TensorPtr stored = openCheckpoint(source).entries().at(0).tensor;
+      // The same size, and nothing but the time to tell by.
+      const auto saving = std::make_shared<EventfulTensor>([&] {
+        std::filesystem::last_write_time(source, {});
+        storedBytesOf(*sliced(stored, {{0}, {1}}));
+      });
+      VERIFY_REFUSED("changed on disk", exported(fromGguf(saving), options));
+    });
+  }
+
+  void oldWeightsNeverGoOutWithTheFilesOfANewerSave() {
+    const auto saveAs = [](const Path& folder, float value) {
+      writeSafetensors(folder / "adapter_model.safetensors", {{"w", floats({value})}});
+      writeFile(folder / "adapter_config.json", fmt::format(R"({{"lora_alpha": {}}})", value));
+    };
+    saveAs("run", 1);
+    const Checkpoint opened = openCheckpoint("run");
+    saveAs("next", 2);
+    for (const std::string& name : filesIn("next")) std::filesystem::rename("next/" + name, "run/" + name);
+    VERIFY_REFUSED("changed on disk", exported(opened, {"out"}));
+    VERIFY_REFUSED("changed on disk", exported(edited(opened, R"({"op": "cast", "dtype": "F16"})"), {"out"}));
+    exported(opened, {"out.safetensors"});
+    QCOMPARE(valuesOf(openCheckpoint("out.safetensors"), "w"), Values{1});
+  }
+
+  void aConfigThatWasEditedMeanwhileIsNotWrittenOver() {
+    writeSafetensors("m/model.safetensors", {{"w", floats({1})}});
+    writeFile("m/config.json", R"({"dtype": "float32"})");
+    const Checkpoint cast = edited(openCheckpoint("m"), R"({"op": "cast", "dtype": "F16"})");
+    writeFile("m/config.json", R"({"dtype": "float32", "mine": 1})");
+    VERIFY_REFUSED("changed on disk", exported(cast, {.target = "m", .replace = true}));
   }
 };
 

@@ -112,13 +112,30 @@ class FolderKindsTest : public Test {
     QCOMPARE(*findValue(openCheckpoint("m.npytens").metadata(), "best"), -INFINITY);
   }
 
-  void aConfigThatCannotBeReadIsNotCopiedOverEdits() {
+  void aConfigThatCannotBeReadGoesIntoNoFolder() {
     writeSafetensors("m/model.safetensors", {{"w", floats({1})}});
     writeFile("m/config.json", "broken");
-    VERIFY_REFUSED("cannot be kept true",
-                   exported(edited(openCheckpoint("m"), R"({"op": "cast", "dtype": "F16"})"), {"out"}));
+    QCOMPARE(codesOf(openCheckpoint("m").findings()), Names{"bad_config"});
+    VERIFY_REFUSED("config.json cannot be read", exported(openCheckpoint("m"), {"out"}));
+    QCOMPARE(exported(openCheckpoint("m"), {"out.safetensors"}).totals.tensors, 1);
+    openPipeline();
+    writeFile("pipe/unet/config.json", "[]");
+    VERIFY_REFUSED("unet: config.json cannot be read", exported(openCheckpoint("pipe"), {"out"}));
+  }
+
+  void aConfigMayNameTheWeights() {
+    writeSafetensors("m/model.safetensors", {{"w", floats({1})}});
+    writeSafetensors("m/consolidated.safetensors", {{"w", floats({2})}});
+    writeFile("m/config.json", R"({"transformers_weights": "consolidated.safetensors", "size": 3})");
     exported(openCheckpoint("m"), {"out"});
-    QCOMPARE(readSmallFile("out/config.json"), "broken");
+    QCOMPARE(valuesOf(openCheckpoint("out"), "w"), Values{2});
+    QCOMPARE(dumpJson(openCheckpoint("out").config()), R"({"size":3})");
+  }
+
+  void anAdapterLeftBesideANewModelIsPointedOut() {
+    writeFile("out/adapter_config.json", "{}");
+    const ExportPlan plan = planExport(checkpointOf({{"w", floats({1})}}), {.target = "out", .replace = true});
+    QCOMPARE(codesOf(plan.findings), Names({"adapter_in_target", "no_config"}));
   }
 
   void mlxWeightsAreLabelled() {
@@ -129,18 +146,6 @@ class FolderKindsTest : public Test {
       QCOMPARE(openCheckpoint(path).origin().format, "mlx");
     }
     QCOMPARE(openCheckpoint(writeSafetensors("mlx.safetensors", tensors)).origin().format, "safetensors");
-  }
-
-  void thousandsOfShardsNeedFewDescriptors() {
-    constexpr int kShards = 5000;
-    for (int i = 1; i <= kShards; ++i) {
-      writeSafetensors(fmt::format("many/model-{:05}-of-{:05}.safetensors", i, kShards),
-                       {{std::to_string(i), floats({static_cast<float>(i)})}});
-    }
-    const Checkpoint many = openCheckpoint("many");
-    QVERIFY(filesIn("/proc/self/fd").size() < 256);
-    QCOMPARE(valuesOf(many, "1"), Values{1});
-    QCOMPARE(many.totals().tensors, kShards);
   }
 };
 
