@@ -23,6 +23,8 @@ add_library(test-support STATIC ${support})
 target_link_libraries(test-support PUBLIC weighbridge-core Qt6::Test)
 target_compile_definitions(test-support PRIVATE TEST_DATA_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/data"
   CLI_PROGRAM="$<TARGET_FILE:weighbridge-cli>")
+set_source_files_properties(support/capped_run.cpp PROPERTIES
+  COMPILE_DEFINITIONS IS_SANITIZED=$<BOOL:${WEIGHBRIDGE_SANITIZE}>)
 target_precompile_headers(test-support PUBLIC <QTest> <filesystem> <random> <fmt/format.h> <nlohmann/json.hpp>)
 
 find_package(hwy REQUIRED)

@@ -5,11 +5,21 @@
 namespace weighbridge {
 namespace {
 
+/// Quotes do not stop a pasted control character from steering the terminal or the shell's line editor.
+std::string spelledForShell(std::string_view text) {
+  std::string word = "$'";
+  for (const unsigned char c : text) {
+    word += c < ' ' || c > '~' || c == '\'' || c == '\\' ? fmt::format("\\{:03o}", c) : std::string(1, c);
+  }
+  return word + "'";
+}
+
 std::string shellWord(std::string_view text) {
   const auto isPlain = [](unsigned char c) {
     return std::isalnum(c) || std::string_view("_-./=:,+").find(c) != std::string_view::npos;
   };
   if (!text.empty() && !text.starts_with('=') && std::ranges::all_of(text, isPlain)) return std::string(text);
+  if (escapeControls(text) != text) return spelledForShell(text);
   std::string word = "'";
   for (const char c : text) word += c == '\'' ? std::string(R"('\'')") : std::string(1, c);
   return word + "'";

@@ -6,6 +6,7 @@
 #include "core/base/position_index.h"
 #include "core/base/text.h"
 #include "core/edit/config_upkeep.h"
+#include "core/edit/growth_limits.h"
 #include "core/edit/recipe.h"
 #include "core/io/parallel.h"
 
@@ -168,6 +169,7 @@ void Edit::warnOfLostScales() {
 }
 
 Checkpoint Edit::finish() {
+  checkGrowth(input, draft);
   warnOfLostScales();
   refuseCollisions();
   std::erase_if(draft.entries, [](const Entry& entry) { return !entry.tensor; });

@@ -11,6 +11,9 @@ namespace weighbridge {
 namespace {
 
 constexpr std::string_view kExpressionMark = "re:";
+constexpr int kMostWildcards = 1000;
+/// A target can repeat what was matched, and so double a name with every step.
+constexpr size_t kLongestNewName = 64 << 10;
 
 /// Literal text, and the wildcard after it unless it is the last.
 struct GlobPart {
@@ -53,6 +56,8 @@ Pattern::Pattern(std::string text) : text_(std::move(text)), isExpression_(text_
     suffix_ = parts.back().literal;
     for (const auto& [literal, wildcard] : parts) {
       expression += RE2::QuoteMeta(literal) + (wildcard.empty() ? "" : wildcard == "*" ? "(.*)" : "([^.]*)");
+      if (wildcards_.size() > kMostWildcards)
+        throw Error("{} has more than {} wildcards, which is the limit.", inQuotes(text_), formatExact(kMostWildcards));
       repeatsAWildcard_ |= wildcard != "*" && std::ranges::count(wildcards_, wildcard) > 0;
       if (!wildcard.empty()) wildcards_.push_back(wildcard);
     }
@@ -142,6 +147,7 @@ std::string NameTemplate::fill(const std::vector<std::string_view>& captures) co
   for (const Piece& piece : pieces_) {
     name += piece.literal;
     if (piece.capture >= 0) name += captures[piece.capture];
+    if (name.size() > kLongestNewName) throw Error("The name {} would be past the limit of 64 KiB.", inQuotes(name));
   }
   return name;
 }

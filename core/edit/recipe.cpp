@@ -1,5 +1,7 @@
 #include "core/edit/recipe.h"
 
+#include <set>
+
 #include "core/base/text.h"
 #include "core/io/file.h"
 #include "core/io/staging.h"
@@ -17,14 +19,12 @@ class RepeatedKeyCheck : public JsonVisitor {
   void open(int /*depth*/, bool /*isObject*/) override { keys_.emplace_back(); }
   void close(int /*depth*/) override { keys_.pop_back(); }
   void key(int /*depth*/, std::string& name) override {
-    if (std::ranges::count(keys_.back(), name) > 0)
-      throw Error("{} has {} twice in one object.", subject_, inQuotes(name));
-    keys_.back().push_back(name);
+    if (!keys_.back().insert(name).second) throw Error("{} has {} twice in one object.", subject_, inQuotes(name));
   }
 
  private:
   std::string_view subject_;
-  std::vector<std::vector<std::string>> keys_;
+  std::vector<std::set<std::string>> keys_;
 };
 
 void checkSteps(const Recipe& recipe, std::string_view subject) {

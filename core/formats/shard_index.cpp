@@ -1,6 +1,7 @@
 #include "core/formats/shard_index.h"
 
 #include "core/base/text.h"
+#include "core/formats/limits.h"
 #include "core/io/file.h"
 
 namespace weighbridge {
@@ -8,12 +9,15 @@ namespace {
 
 class IndexVisitor : public JsonVisitor {
  public:
+  explicit IndexVisitor(std::string_view subject) : subject_(subject) {}
+
   void key(int depth, std::string& name) override {
     if (depth == 1) {
       inMap_ = name == "weight_map";
       hasMap |= inMap_;
     } else if (inMap_ && depth == 2) {
       rows.push_back({name});
+      checkTensorCount(rows.size(), subject_);
     }
   }
   void text(int depth, std::string& value) override {
@@ -24,6 +28,7 @@ class IndexVisitor : public JsonVisitor {
   bool hasMap = false;
 
  private:
+  std::string_view subject_;
   bool inMap_ = false;
 };
 
@@ -31,7 +36,7 @@ class IndexVisitor : public JsonVisitor {
 
 std::vector<IndexRow> readShardIndex(const Path& path) {
   const std::string subject = inQuotes(path.string());
-  IndexVisitor visitor;
+  IndexVisitor visitor(subject);
   visitJson(readSmallFile(path), subject, visitor);
   if (!visitor.hasMap) {
     throw Error("{} is JSON without a 'weight_map', so it is no shard index. Open a weight file or its folder.",

@@ -247,14 +247,19 @@ Draft readWeightFiles(const Path& folder, const std::vector<std::string>& names)
 Draft readIndexedShards(const Path& index) {
   const std::vector<IndexRow> rows = readShardIndex(index);
   const Path folder = index.parent_path();
-  const std::vector<std::string> present = fileNamesIn(index.has_parent_path() ? folder : ".");
+  // An index may spell a shard's name in another letter case than the folder does. The exact name comes first.
+  std::unordered_map<std::string, std::string> spellings;
+  for (const std::string& name : fileNamesIn(index.has_parent_path() ? folder : ".")) {
+    spellings[name] = name;
+    spellings.try_emplace(lowercase(name), name);
+  }
   std::map<std::string, int> shardNumbers;
   for (const IndexRow& row : rows) shardNumbers.try_emplace(row.shard, 0);
   std::vector<std::string> names;
   for (auto& [name, number] : shardNumbers) {
     number = static_cast<int>(names.size());
-    const std::string spelled = findName(present, name);
-    names.push_back(spelled.empty() ? name : spelled);
+    const auto spelled = spellings.find(spellings.contains(name) ? name : lowercase(name));
+    names.push_back(spelled == spellings.end() ? name : spelled->second);
   }
   std::unordered_map<std::string_view, int> listedIn(rows.size());
   for (const IndexRow& row : rows) listedIn[row.tensor] = shardNumbers[row.shard];

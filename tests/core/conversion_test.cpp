@@ -155,11 +155,16 @@ class ConversionTest : public Test {
     QCOMPARE(valuesOf(npz, "1"), Values{7});
   }
 
-  void aMemberCannotClaimMoreThanDeflateCanHold() {
-    const ZipMember bomb{.name = "w.npy", .method = kZipDeflated, .size = 1 << 30, .packedSize = 4};
-    const std::string start = zipLocalHeader(bomb) + "data";
-    VERIFY_REFUSED("impossible",
-                   openCheckpoint(writeFile("m.npz", start + zipDirectory({&bomb, 1}, std::ssize(start)))));
+  void aZip64ArchiveMayLeaveItsDiskNumbersToTheLongRecord() {
+    std::vector<ZipMember> members(0xFFFF, {.name = "padding/"});
+    const std::string array = readSmallFile(formatFixture("row-major.npy"));
+    members.front() = {.name = "w.npy", .size = std::ssize(array), .packedSize = std::ssize(array)};
+    std::string file =
+        zipLocalHeader(members.front()) + array + std::string(members.size() * kZipLocalHeaderBytes, '\0');
+    file += zipDirectory(members, std::ssize(file));
+    const Checkpoint opened = openCheckpoint(writeFile("m.npz", file.replace(file.size() - 18, 4, 4, '\xFF')));
+    QCOMPARE(namesOf(opened), Names{"w"});
+    QCOMPARE(codesOf(opened.findings()), Names());
   }
 };
 

@@ -87,14 +87,20 @@ class GgufTest : public Test {
     QCOMPARE(codesOf(old.findings()), Names{"metadata_conflict"});
   }
 
-  void headersPastTheLimitsAreRefused() {
-    std::string nested = packed({9});
-    for (int depth = 0; depth < 1000; ++depth) nested += packed({9, 1, 0});
-    VERIFY_REFUSED("levels deep", openWithOneValue(nested));
+  void offsetsThatLlamaCppRefusesAreReportedAndRepaired() {
+    // One F32 element, named "w", which starts 32 bytes into the data.
+    std::string file = "GGUF" + packed({3, 1, 0, 0, 0, 1, 0}) + "w" + packed({1, 1, 0, 0, 32, 0});
+    file.resize(96);
+    const Checkpoint gapped = openCheckpoint(writeFile("m.gguf", file + packed({0x3F800000})));
+    QCOMPARE(codesOf(gapped.findings()), Names{"gap"});
+    exported(gapped, {"clean.gguf"});
+    QCOMPARE(codesOf(openCheckpoint("clean.gguf").findings()), Names());
+    QCOMPARE(valuesOf(openCheckpoint("clean.gguf"), "w"), Values{1});
+  }
+
+  void impossibleHeadersAreRefused() {
     VERIFY_REFUSED("truncated", openWithOneValue(packed({9, 0, -1, -1})));
     VERIFY_REFUSED("truncated", openWithOneValue(packed({8, -1, -1})));
-    VERIFY_REFUSED("the limit", openWithOneValue(packed({9, 0, 9'000'000, 0}).append(9'000'000, 'x')));
-    VERIFY_REFUSED("the limit", openCheckpoint(writeFile("m.gguf", "GGUF" + packed({3, -1, -1, 0, 0}))));
     VERIFY_REFUSED("version 4", openCheckpoint(writeFile("m.gguf", "GGUF" + packed({4, 0, 0, 0, 0}))));
   }
 };

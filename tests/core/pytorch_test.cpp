@@ -12,12 +12,6 @@ class PytorchTest : public Test {
     return openCheckpoint(writeFile("m.pkl", "\x80\x02" + opcodes + "."));
   }
 
-  static std::string repeated(std::string_view text, int times) {
-    std::string all;
-    while (times-- > 0) all += text;
-    return all;
-  }
-
  private slots:
   void onlyTheVerySameViewIsATie() {
     for (const char* file : {"views-2.pt", "views-legacy.pt"}) {
@@ -97,11 +91,16 @@ class PytorchTest : public Test {
     QVERIFY(exported(openCheckpoint(flat), {.target = flat, .replace = true}).replacesSource);
   }
 
-  void picklesPastTheLimitsAreRefused() {
-    VERIFY_REFUSED("levels deep", unpickled(repeated("]", 100'000) + repeated("a", 99'999)));
-    VERIFY_REFUSED("so often", unpickled("N" + repeated("2\x86", 60)));
-    VERIFY_REFUSED("on its stack", unpickled(repeated("N", 4'000'002)));
-    VERIFY_REFUSED("in one list", unpickled("]" + repeated("(" + repeated("N", 1000) + "e", 8001)));
+  void onlyWhatTorchAllowsPassesWithoutAFinding() {
+    QCOMPARE(codesOf(unpickled("ctorch\nbfloat16\n").findings()), Names());
+    QCOMPARE(codesOf(unpickled("ctorch\nload\n").findings()), Names{"foreign_code"});
+  }
+
+  void aDecimalIntegerKeepsAll64Bits() {
+    QCOMPARE(*unpickled("L18446744073709551615L\n").metadata().at(0).value, UINT64_MAX);
+  }
+
+  void garbledPicklesAreRefused() {
     VERIFY_REFUSED("makes no sense", unpickled("Nr\xFF\xFF\xFF\x7F"));
     VERIFY_REFUSED("truncated", unpickled("\x8E\xFF\xFF\xFF\xFF\xFF\xFF\xFF\x7F"));
     VERIFY_REFUSED("opcode", unpickled("\x82\x01"));

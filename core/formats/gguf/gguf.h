@@ -17,6 +17,9 @@ std::optional<uint32_t> ggmlTypeOf(DType dtype);
 bool fitsGgml(const Entry& entry);
 /// What `general.alignment` says, or its default. Throws if that is no power of two.
 int64_t ggufAlignment(const Metadata& metadata);
+inline int64_t ggufPadded(int64_t size, int64_t alignment) {
+  return (size + alignment - 1) / alignment * alignment;
+}
 
 Draft readGguf(const FilePtr& file);
 void prepareGguf(Draft& draft, Findings& findings);

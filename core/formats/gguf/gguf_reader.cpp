@@ -76,6 +76,22 @@ void noteWhatGgmlRefuses(const File& file, Draft& draft) {
        file.path().string()});
 }
 
+/// ggml insists that each tensor starts where the one before it, padded, ends; we can read them all the same.
+void checkOffsets(const File& file, const std::vector<TensorRecord>& records, int64_t alignment, Draft& draft) {
+  uint64_t expected = 0;
+  for (size_t i = 0; i < records.size() && draft.origin.findings.empty(); ++i) {
+    if (records[i].offset != expected) {
+      draft.origin.findings.push_back(
+          {Severity::Warning, records[i].offset < expected ? "overlap" : "gap",
+           fmt::format(
+               "{} has {} at offset {} where {} is due, so llama.cpp will refuse it. An export writes a clean file.",
+               inQuotes(file.path().string()), inQuotes(records[i].name), records[i].offset, expected),
+           records[i].name, file.path().string()});
+    }
+    expected += ggufPadded(draft.entries[i].tensor->bytes(), alignment);
+  }
+}
+
 }  // namespace
 
 Draft readGguf(const FilePtr& file) {
@@ -98,7 +114,7 @@ Draft readGguf(const FilePtr& file) {
   } catch (const Error& error) {
     throw cursor.damaged(error.what());
   }
-  const int64_t dataStart = (cursor.position() + alignment - 1) / alignment * alignment;
+  const int64_t dataStart = ggufPadded(cursor.position(), alignment);
   TensorPlacer placer(file);
   for (const TensorRecord& record : records) {
     draft.entries.push_back({record.name, placeRecord(record, dataStart, cursor.isBigEndian(), placer)});
@@ -108,6 +124,7 @@ Draft readGguf(const FilePtr& file) {
   if (extra >= alignment && draft.origin.findings.empty()) {
     draft.origin.findings.push_back(trailingBytesFinding(*file, extra));
   }
+  checkOffsets(*file, records, alignment, draft);
   noteWhatGgmlRefuses(*file, draft);
   return draft;
 }

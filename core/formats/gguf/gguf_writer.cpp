@@ -60,7 +60,6 @@ void writeGguf(const Checkpoint& checkpoint, OutputFile& file, Progress& progres
   constexpr uint32_t kVersion = 3;
   const std::vector<Entry>& entries = checkpoint.entries();
   const int64_t alignment = ggufAlignment(checkpoint.metadata());
-  const auto padded = [&](int64_t size) { return (size + alignment - 1) / alignment * alignment; };
   std::string header(kGgufMagic);
   appendNumber<uint32_t>(header, kVersion);
   appendNumber<uint64_t>(header, entries.size());
@@ -74,9 +73,9 @@ void writeGguf(const Checkpoint& checkpoint, OutputFile& file, Progress& progres
     for (size_t axis = shape.size(); axis-- > 0;) appendNumber<int64_t>(header, shape[axis]);
     appendNumber<uint32_t>(header, ggmlTypeOf(entry.tensor->dtype()).value());
     appendNumber<int64_t>(header, offsets.back());
-    offsets.push_back(offsets.back() + padded(entry.tensor->bytes()));
+    offsets.push_back(offsets.back() + ggufPadded(entry.tensor->bytes(), alignment));
   }
-  const int64_t start = padded(std::ssize(header));
+  const int64_t start = ggufPadded(std::ssize(header), alignment);
   file.reserve(start + offsets.back());
   file.write(0, header);
   parallelFor(std::ssize(entries), [&](int64_t i) { writeVerified(entries[i], file, start + offsets[i], progress); });

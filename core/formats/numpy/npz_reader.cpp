@@ -35,7 +35,6 @@ std::vector<MemberHeader> readMemberHeaders(const FilePtr& file, const std::vect
 }
 
 Draft readNpz(const FilePtr& file) {
-  constexpr int64_t kMostTextInArchive = 256 << 20;
   const std::string path = file->path().string();
   std::optional<std::vector<ZipMember>> listed = readZipDirectory(file);
   const std::vector<ZipMember> members = listed ? std::move(*listed) : salvageZipMembers(file);
@@ -44,7 +43,7 @@ Draft readNpz(const FilePtr& file) {
   TensorPlacer placer(file);
   std::vector<std::string> others;
   std::vector<std::string> cutOff;
-  int64_t textBytes = 0;
+  int64_t textRoom = kMaxArrayTextBytes;
   for (size_t i = 0; i < members.size(); ++i) {
     if (!isArrayMember(members[i])) {
       if (!members[i].name.ends_with('/')) others.push_back(members[i].name);
@@ -60,12 +59,10 @@ Draft readNpz(const FilePtr& file) {
     }
     try {
       if (!headers[i].failure.empty()) throw Error("{}", headers[i].failure);
-      // Each text takes some 64 bytes in memory, however short it is.
-      if (array.isText() && textBytes <= kMostTextInArchive)
-        textBytes += array.bytes() + 64 * elementCount(array.shape);
-      if (array.isText() && textBytes > kMostTextInArchive) {
-        throw Error("the archive's text is past the limit of {}", formatBytes(kMostTextInArchive));
-      }
+      const int64_t textBytes = array.isText() ? array.bytesAsTexts() : 0;
+      if (textBytes > textRoom)
+        throw Error("the archive's text is past the limit of {}", formatBytes(kMaxArrayTextBytes));
+      textRoom -= textBytes;
       addNpyArray(name, headers[i].contents, headers[i].bytes, draft);
     } catch (const Error& error) {
       draft.entries.push_back({name, placer.malformed(name, error.what())});

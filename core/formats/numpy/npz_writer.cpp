@@ -109,8 +109,9 @@ bool isSafeMemberName(const std::string& name) {
   constexpr size_t kLongestName = 0xFFFF - 4;
   std::string path = "/" + name;
   std::ranges::replace(path, '\\', '/');
-  return !path.starts_with("//") && path.find("/../") == std::string::npos && name.find('\0') == std::string::npos &&
-         name.size() <= kLongestName;
+  const bool namesADrive = path.size() > 3 && path.substr(2, 2) == ":/";
+  return !namesADrive && !path.starts_with("//") && path.find("/../") == std::string::npos &&
+         name.find('\0') == std::string::npos && name.size() <= kLongestName;
 }
 
 }  // namespace

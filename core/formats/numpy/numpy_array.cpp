@@ -106,6 +106,11 @@ int64_t NumpyArray::bytes() const {
   return count * type.itemBytes;
 }
 
+int64_t NumpyArray::bytesAsTexts() const {
+  constexpr int64_t kBytesPerText = 80;
+  return 2 * bytes() + kBytesPerText * elementCount(shape);
+}
+
 TensorPtr tensorOfArray(const NumpyArray& array, BytesPtr data) {
   const DType dtype = array.type.dtype;
   if (dtype == DType::Unknown) return unreadableTensor(dtype, {0}, array.type.problem);
@@ -117,18 +122,18 @@ TensorPtr tensorOfArray(const NumpyArray& array, BytesPtr data) {
 }
 
 Json textOfArray(const NumpyArray& array, const Bytes& data) {
-  constexpr int64_t kMostTextBytes = 64 << 20;
   const int64_t count = checkedElementCount(array.shape);
-  if (array.bytes() > kMostTextBytes || count > kMaxMetadataValues) {
-    throw Error("it is text, and past the limit of {}", formatBytes(kMostTextBytes));
+  if (array.bytesAsTexts() > kMaxArrayTextBytes) {
+    throw Error("it is text, and past the limit of {}", formatBytes(kMaxArrayTextBytes));
   }
   const std::string stored = data.readString(0, array.bytes());
-  Json texts = Json::array();
+  Json::array_t texts;
+  texts.reserve(count);
   for (int64_t i = 0; i < count; ++i) {
     const int64_t size = array.type.itemBytes;
     texts.push_back(decodeText(std::string_view(stored).substr(i * size, size), array.type));
   }
-  return count == 1 ? texts.front() : texts;
+  return count == 1 ? std::move(texts.front()) : Json(std::move(texts));
 }
 
 }  // namespace weighbridge

@@ -29,6 +29,9 @@ std::string numpyDescrOf(DType dtype);
 /// "float32".
 std::string_view numpyNameOf(DType dtype);
 
+/// For the text arrays of one file, by `bytesAsTexts`.
+inline constexpr int64_t kMaxArrayTextBytes = 128 << 20;
+
 struct NumpyArray {
   NumpyType type;
   Shape shape;
@@ -36,12 +39,14 @@ struct NumpyArray {
 
   /// Throws if the shape is past the limits.
   int64_t bytes() const;
+  /// The memory that `textOfArray` takes.
+  int64_t bytesAsTexts() const;
   bool isText() const { return type.characterBytes > 0; }
 };
 
 /// `data` starts with the array's elements, and has them all.
 TensorPtr tensorOfArray(const NumpyArray& array, BytesPtr data);
-/// A string for an array of one text, or else a flat list of them. Throws past the limits for metadata.
+/// A string for an array of one text, or else a flat list of them. Throws past the limit above.
 Json textOfArray(const NumpyArray& array, const Bytes& data);
 
 }  // namespace weighbridge

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/formats/limits.h"
 #include "core/formats/pytorch/pickled_arrays.h"
+#include "core/formats/pytorch/plain_values.h"
 
 namespace weighbridge {
 namespace {
@@ -10,10 +11,14 @@ namespace {
 using namespace pickle;
 
 constexpr size_t kMaxMetadataEntries = 100'000;
-constexpr int64_t kLongestMetadataText = 16 << 20;
+constexpr int64_t kMaxMetadataBytes = 48 << 20;
+/// A key, or the arguments of a call.
+constexpr int64_t kLargestSpelledOut = 64 << 10;
+/// What listing a tensor or a value takes besides its name, with the slack of a growing list.
+constexpr int64_t kBytesPerRow = 256;
 constexpr int kMostExpansions = 2;
-/// A visit costs one unit, and so do this many bytes of names and texts.
-constexpr int64_t kBytesPerUnit = 64;
+/// A visit costs one step, and so do this many bytes of names and texts.
+constexpr int64_t kBytesPerStep = 64;
 
 /// An instance's attributes: its state, or the first half of one that has slots too.
 const Value& attributesOf(const Object& object) {
@@ -24,12 +29,7 @@ const Value& attributesOf(const Object& object) {
 class Flattener {
  public:
   Flattener(const Pickle& pickle, TensorBuilder& tensors, const std::string& stem, const ScriptClassLookup& scriptClass)
-      : pickle_(pickle),
-        tensors_(tensors),
-        stem_(stem),
-        scriptClass_(scriptClass),
-        // Shared containers are visited once for each path to them, which can double at every level.
-        budget_(2'000'000 + 2 * pickle.opcodeCount()) {}
+      : pickle_(pickle), tensors_(tensors), stem_(stem), scriptClass_(scriptClass), plain_(pickle, tensors) {}
 
   Draft run() {
     visit(pickle_.root());
@@ -46,13 +46,15 @@ class Flattener {
 
  private:
   void visit(const Value& value) {
-    spend(1 + std::ssize(path_) / kBytesPerUnit);
+    spend(1 + (std::ssize(path_) + 4 * std::ssize(ancestors_)) / kBytesPerStep);
     if (TensorPtr tensor = tensors_.tensorOf(value)) {
       checkTensorCount(draft_.entries.size(), pickle_.subject());
+      payForRow();
       draft_.entries.push_back({name(), std::move(tensor)});
       return;
     }
-    if (std::optional<Json> plain = plainOf(value, 0)) return addMetadata(std::move(*plain));
+    if (ancestors_.empty() && as<Dict>(value) && pairsOf(value).empty()) return;
+    if (const std::optional<int64_t> bytes = plain_.bytesOf(value)) return addPlain(value, *bytes);
     if (std::ranges::count(ancestors_, value) > 0) return;
     if (ancestors_.size() == kMaxJsonDepth) {
       throw Error("The pickle in {} nests more than {} levels deep.", pickle_.subject(), kMaxJsonDepth);
@@ -85,23 +87,29 @@ class Flattener {
       return visitMember("_orig_mod", itemAt(object.arguments, 0));
     if (maker.starts_with("__torch__.")) return visitScriptModule(maker, object.state);
     // A trainer, its callbacks and its loggers all point at each other, along far too many paths to follow.
-    if (!isNone(object.state) && ++expansions_[&object] > kMostExpansions)
-      return addMetadata(std::string(maker) + "(…)");
+    if (!isNone(object.state) && !expandsAgain(object)) return addCall(maker, "…");
     const size_t listed = draft_.entries.size() + draft_.metadata.size();
     if (!isNone(object.contents)) visit(object.contents);
     if (!isNone(object.state))
       pairsOf(object.contents).empty() ? visit(attributes) : visitBesideItems(attributes, object.contents);
     if (&attributes != &object.state && !isNone(itemAt(object.state, 1))) visit(itemAt(object.state, 1));
-    const std::optional<Json> arguments = as<List>(object.arguments) ? plainOf(object.arguments, 0) : Json::array();
-    if (!arguments) visit(object.arguments);
+    const std::optional<int64_t> argumentBytes = as<List>(object.arguments) ? plain_.bytesOf(object.arguments) : 0;
+    if (!argumentBytes) visit(object.arguments);
     if (listed < draft_.entries.size() + draft_.metadata.size()) return;
-    const std::string shown = abbreviate(arguments.value_or(Json::array()));
-    addMetadata(fmt::format("{}({})", maker.empty() ? "object" : maker,
-                            shown.starts_with('[') && shown.ends_with(']') ? shown.substr(1, shown.size() - 2) : "…"));
+    const std::string shown = argumentBytes.value_or(0) == 0 ? "[]" : spelledOut(object.arguments, *argumentBytes);
+    addCall(maker, shown.starts_with('[') && shown.ends_with(']') ? shown.substr(1, shown.size() - 2) : "…");
+  }
+
+  bool expandsAgain(const Object& object) {
+    const int expansions = ++expansions_[&object];
+    if (expansions == 1) pickle_.allowance().take(kBytesPerMapNode);
+    return expansions <= kMostExpansions;
   }
 
   /// Subclasses of dict often keep each item as an attribute too.
   void visitBesideItems(const Value& attributes, const Value& items) {
+    Allowance::Loan forKeys(pickle_.allowance());
+    forKeys.take(kBytesPerMapNode * std::ssize(pairsOf(items)));
     std::set<std::string_view> keys;
     for (const auto& [key, item] : pairsOf(items)) keys.insert(wordOf(key));
     for (const auto& [key, attribute] : pairsOf(attributes)) {
@@ -111,6 +119,8 @@ class Flattener {
 
   void visitModule(const Value& attributes) {
     const std::span<const Value> transientNames = itemsOf(valueAt(attributes, "_non_persistent_buffers_set"));
+    Allowance::Loan forNames(pickle_.allowance());
+    forNames.take(kBytesPerMapNode * std::ssize(transientNames));
     std::set<std::string_view> transient;
     spend(std::ssize(transientNames));
     std::ranges::transform(transientNames, std::inserter(transient, transient.end()), wordOf);
@@ -144,66 +154,46 @@ class Flattener {
     --scriptDepth_;
   }
 
-  /// A number, a text or nested lists of them; nothing for what may hold tensors or has named parts.
-  std::optional<Json> plainOf(const Value& value, int depth) {
-    constexpr int kDeepestPlainList = 8;
-    spend(1);
-    if (const auto* text = as<Text>(value)) return plainTextOf(*text);
-    if (const auto* dict = as<Dict>(value)) {
-      return dict->pairs.empty() && !ancestors_.empty() ? std::optional(Json::object()) : std::nullopt;
-    }
-    if (const auto* object = as<Object>(value)) {
-      if (!isPickledArray(value) || tensors_.tensorOf(value)) return std::nullopt;
-      const PickledArray pickled = pickledArrayOf(*object, pickle_);
-      if (!pickled.data) return std::nullopt;
-      const int64_t count = elementCount(pickled.array.shape);
-      if (!hasRoomFor(pickled.array.bytes() + count * kBytesPerUnit)) return fmt::format("({} texts)", count);
-      return plainValueOf(pickled);
-    }
-    if (!as<List>(value)) {
-      return std::visit(
-          []<class Atom>(Atom atom) -> Json {
-            if constexpr (std::is_arithmetic_v<Atom>) return atom;
-            return nullptr;
-          },
-          value);
-    }
-    if (depth == kDeepestPlainList) return std::nullopt;
-    Json items = Json::array();
-    for (const Value& item : itemsOf(value)) {
-      std::optional<Json> plain = plainOf(item, depth + 1);
-      if (!plain) return std::nullopt;
-      items.push_back(std::move(*plain));
-    }
-    return items;
-  }
-
-  std::string plainTextOf(const Text& text) {
-    const int64_t length = text.length + std::ssize(text.contents);
-    if (text.kind == Text::Kind::Bytes || text.kind == Text::Kind::Latin1) return "(bytes)";
-    return hasRoomFor(length) ? pickle_.read(text) : fmt::format("({} of text)", formatBytes(length));
+  std::string spelledOut(const Value& value, int64_t bytes) {
+    if (bytes > kLargestSpelledOut) return plain_.describe(value);
+    spend(bytes / kBytesPerStep);
+    return as<Text>(value) ? pickle_.read(*as<Text>(value)) : abbreviate(plain_.jsonOf(value));
   }
 
   std::string keyText(const Value& key) {
-    if (const auto* text = as<Text>(key); text && text->length <= kLongestMetadataText) {
-      spend(text->length / kBytesPerUnit);
-      return pickle_.read(*text);
-    }
-    if (const std::optional<Json> plain = plainOf(key, 0)) return plainText(*plain);
+    if (!wordOf(key).empty()) return std::string(wordOf(key));
+    if (const std::optional<int64_t> bytes = plain_.bytesOf(key)) return spelledOut(key, *bytes);
     return std::string(makerOf(key)) + "#" + std::to_string(++opaqueKeys_);
   }
 
-  void addMetadata(Json value) {
-    if (scriptDepth_ > 0) return;
-    if (draft_.metadata.size() < kMaxMetadataEntries) {
-      draft_.metadata.emplace_back(name(), std::move(value));
-    } else {
-      ++valuesLeftOut_;
-    }
+  void addPlain(const Value& value, int64_t bytes) {
+    if (!listsAnotherValue()) return;
+    draft_.metadata.emplace_back(name(), takeMetadataRoom(bytes) ? plain_.jsonOf(value) : Json(plain_.describe(value)));
+  }
+
+  void addCall(std::string_view maker, std::string_view arguments) {
+    if (!listsAnotherValue(std::ssize(maker) + std::ssize(arguments))) return;
+    draft_.metadata.emplace_back(name(), fmt::format("{}({})", maker.empty() ? "object" : maker, arguments));
+  }
+
+  bool listsAnotherValue(int64_t textBytes = 0) {
+    if (scriptDepth_ > 0) return false;
+    const bool fits =
+        draft_.metadata.size() < kMaxMetadataEntries && takeMetadataRoom(kBytesPerRow + std::ssize(path_) + textBytes);
+    valuesLeftOut_ += !fits;
+    return fits;
+  }
+
+  /// Metadata never takes the last of the allowance, since tensors may follow.
+  bool takeMetadataRoom(int64_t bytes) {
+    if (bytes > std::min(metadataRoom_, pickle_.allowance().bytesLeft() - kMaxMetadataBytes / 4)) return false;
+    metadataRoom_ -= bytes;
+    pickle_.allowance().take(bytes);
+    return true;
   }
 
   void leaveOut(std::string_view key) {
-    spend(1 + std::ssize(path_) / kBytesPerUnit + std::ssize(key) / kBytesPerUnit);
+    payForRow(key);
     attributesLeftOut_.push_back((segments_ == 0 ? "" : path_ + ".").append(key));
   }
 
@@ -213,25 +203,17 @@ class Flattener {
 
   std::string name() const { return segments_ == 0 ? stem_ : path_; }
 
-  bool hasRoomFor(int64_t textBytes) {
-    if (textBytes > std::min(kLongestMetadataText, textRoom_)) return false;
-    textRoom_ -= textBytes;
-    return true;
+  void payForRow(std::string_view key = {}) {
+    pickle_.allowance().take(kBytesPerRow + std::ssize(path_) + std::ssize(key));
   }
-
-  void spend(int64_t units) {
-    budget_ -= units;
-    if (budget_ >= 0) return;
-    throw Error("The pickle in {} refers to its own parts so often that listing them is past the limit.",
-                pickle_.subject());
-  }
+  void spend(int64_t steps) { pickle_.allowance().spendSteps(steps); }
 
   const Pickle& pickle_;
   TensorBuilder& tensors_;
   const std::string& stem_;
   const ScriptClassLookup& scriptClass_;
-  int64_t budget_;
-  int64_t textRoom_ = 128 << 20;
+  PlainValues plain_;
+  int64_t metadataRoom_ = kMaxMetadataBytes;
   Draft draft_;
   std::string path_;
   int segments_ = 0;

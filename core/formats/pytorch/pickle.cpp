@@ -45,11 +45,11 @@ int64_t countCharacters(const Bytes& text) {
 }  // namespace
 
 std::string Pickle::read(const Text& text) const {
-  return text.length == 0 ? text.contents : source_->readString(text.offset, text.length);
+  return text.length == 0 ? std::string(text.contents) : source_->readString(text.offset, text.length);
 }
 
 BytesPtr Pickle::bytesOf(const Text& text, std::optional<int64_t> size) const {
-  BytesPtr stored = text.length == 0 ? bytesInMemory(text.contents) : windowOf(source_, text.offset, text.length);
+  BytesPtr stored = text.length == 0 ? bytesInMemory(read(text)) : windowOf(source_, text.offset, text.length);
   if (text.kind != Text::Kind::Latin1) return stored;
   // A character takes one byte or two.
   if (size && (*size > stored->size() || *size < stored->size() / 2)) throw Error("its bytes do not match its shape");
@@ -82,7 +82,7 @@ std::span<const Value> itemsOf(const Value& value) {
 std::span<const std::pair<Value, Value>> pairsOf(const Value& value) {
   const auto* object = as<Object>(value);
   const auto* dict = as<Dict>(object ? object->contents : value);
-  return dict ? dict->pairs : std::span<const std::pair<Value, Value>>();
+  return dict ? dict->items : std::span<const std::pair<Value, Value>>();
 }
 
 const Value& itemAt(const Value& list, size_t index) {

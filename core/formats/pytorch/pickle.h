@@ -1,11 +1,12 @@
 #pragma once
 
-#include <deque>
+#include <memory_resource>
 #include <span>
 #include <string>
 #include <variant>
 #include <vector>
 
+#include "core/formats/pytorch/allowance.h"
 #include "core/io/cursor.h"
 
 // A pickle as inert data. Where Python would import a name or call it, this only records the name and the arguments.
@@ -25,18 +26,20 @@ struct Text {
 
   Kind kind;
   /// Empty for a long text, which stays in the file: it may be a whole array.
-  std::string contents;
+  std::string_view contents;
   int64_t offset = 0;
   int64_t length = 0;
 };
 
 /// Also a tuple or a set.
 struct List {
-  std::vector<Value> items;
+  std::span<Value> items;
+  size_t capacity = 0;
 };
 
 struct Dict {
-  std::vector<std::pair<Value, Value>> pairs;
+  std::span<std::pair<Value, Value>> items;
+  size_t capacity = 0;
 };
 
 /// What calling or instantiating `callable` would have made, and what would then have been put into it.
@@ -51,16 +54,16 @@ struct Object {
 
 class Pickle {
  public:
-  /// Reads up to the STOP opcode. Throws on damage and past the limits in docs/formats.md.
-  explicit Pickle(Cursor& cursor);
+  /// Reads up to the STOP opcode. Throws on damage and past the allowance, which must outlive this.
+  Pickle(Cursor& cursor, Allowance& allowance);
   Pickle(const Pickle&) = delete;
   Pickle& operator=(const Pickle&) = delete;
 
   const Value& root() const { return root_; }
   const std::vector<const Object*>& persistentIds() const { return persistentIds_; }
   /// Every name that Python would have imported, in order, without repeats.
-  const std::vector<std::string>& globals() const { return globals_; }
-  int64_t opcodeCount() const { return opcodeCount_; }
+  const std::vector<std::string_view>& globals() const { return globals_; }
+  Allowance& allowance() const { return allowance_; }
   const std::string& subject() const { return subject_; }
 
   std::string read(const Text& text) const;
@@ -74,12 +77,11 @@ class Pickle {
   std::string subject_;
   Value root_;
   std::vector<const Object*> persistentIds_;
-  std::vector<std::string> globals_;
-  int64_t opcodeCount_ = 0;
-  std::deque<Text> texts_;
-  std::deque<List> lists_;
-  std::deque<Dict> dicts_;
-  std::deque<Object> objects_;
+  std::vector<std::string_view> globals_;
+  Allowance& allowance_;
+  Allowance::Loan held_;
+  /// Of all texts, containers and objects. None of them has a destructor to run.
+  std::pmr::monotonic_buffer_resource memory_;
 };
 
 // Each of these gives nothing, or something empty, for a value of another kind.

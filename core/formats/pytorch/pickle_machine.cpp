@@ -1,4 +1,5 @@
 #include <charconv>
+#include <deque>
 #include <unordered_map>
 
 #include "core/base/text.h"
@@ -8,14 +9,8 @@
 namespace weighbridge::pickle {
 namespace {
 
-// A state dict takes about 30 opcodes, 8 objects and 8 memo slots for each tensor.
-constexpr int64_t kMaxOpcodes = 60'000'000;
-constexpr int64_t kMaxObjects = 12'000'000;
-constexpr int64_t kMaxStack = 4'000'000;
-constexpr int64_t kMaxItems = 40'000'000;
-constexpr int64_t kMaxItemsInList = 8'000'000;
-constexpr int64_t kMaxTextInMemory = 256 << 20;
 constexpr uint64_t kLongestInMemory = 1024;
+constexpr uint32_t kLongestInteger = 64 << 10;
 
 /// Python 2 and NumPy 2 have other names for the same modules.
 std::string usualModuleName(std::string module) {
@@ -29,12 +24,11 @@ std::string usualModuleName(std::string module) {
 /// Python's unpickling stack machine, except that it imports and calls nothing.
 class Machine {
  public:
-  Machine(Cursor& cursor, Pickle& pickle) : cursor_(cursor), pickle_(pickle) {}
+  Machine(Cursor& cursor, Pickle& pickle) : cursor_(cursor), pickle_(pickle), workspace_(pickle.allowance_) {}
 
   Value run() {
     for (Op op = cursor_.takeNumber<Op>(); op != Op::Stop; op = cursor_.takeNumber<Op>()) {
-      checkLimit(++pickle_.opcodeCount_, kMaxOpcodes, "opcodes");
-      checkLimit(std::ssize(stack_) + std::ssize(marks_), kMaxStack, "values on its stack");
+      pickle_.allowance_.countOpcode();
       if (!pushAtom(op) && !buildContainer(op) && !buildObject(op) && !manageStack(op)) {
         throw cursor_.damaged(
             fmt::format("its pickle has the opcode {:#04x} at byte {}, which protocols 1 to 5 do "
@@ -46,6 +40,8 @@ class Machine {
   }
 
  private:
+  using Items = std::span<const Value>;
+
   // clang-format off
   bool pushAtom(Op op) {
     using enum Text::Kind;
@@ -79,8 +75,8 @@ class Machine {
       case Op::Tuple3: return push(listOf(popSeveral(3)));
       case Op::Append: return append(popSeveral(1));
       case Op::Appends: case Op::AddItems: return append(popToMark());
-      case Op::EmptyDict: return push(make(pickle_.dicts_));
-      case Op::Dict: { const auto items = popToMark(); return push(make(pickle_.dicts_)) && setItems(items); }
+      case Op::EmptyDict: return push(make(Dict()));
+      case Op::Dict: { Dict* dict = make(Dict()); addPairs(*dict, popToMark()); return push(dict); }
       case Op::SetItem: return setItems(popSeveral(2));
       case Op::SetItems: return setItems(popToMark());
       default: return false;
@@ -92,8 +88,8 @@ class Machine {
       case Op::Proto: cursor_.skip(1); return true;
       case Op::Frame: cursor_.skip(8); return true;
       case Op::ReadonlyBuffer: return true;
-      case Op::Mark: marks_.push_back(stack_.size()); return true;
-      case Op::Pop: isAtMark() ? void(popToMark()) : void(pop()); return true;
+      case Op::Mark: return mark();
+      case Op::Pop: aboveMark() == 0 ? void(popToMark()) : void(pop()); return true;
       case Op::PopMark: popToMark(); return true;
       case Op::Dup: return push(top());
       case Op::Get: return recall(integerOf(takeDecimal(Op::Long)).value_or(-1));
@@ -127,9 +123,9 @@ class Machine {
       return push(made);
     }
     if (op == Op::Obj) {
-      const std::vector<Value> items = popToMark();
+      const Items items = popToMark();
       if (items.empty()) throw garbled();
-      return push(call(items.front(), listOf({items.begin() + 1, items.end()})));
+      return push(call(items.front(), listOf(items.subspan(1))));
     }
     if (op == Op::Build) {
       const Value state = pop();
@@ -141,7 +137,8 @@ class Machine {
     const Value id = pop();
     // The legacy format wraps a module's class in an id, along with its source code.
     if (wordOf(itemAt(id, 0)) == "module") return push(itemAt(id, 1));
-    Object* object = make(pickle_.objects_, {.arguments = id});
+    Object* object = make(Object{.arguments = id});
+    pickle_.held_.take(2 * sizeof(void*));
     pickle_.persistentIds_.push_back(object);
     return push(object);
   }
@@ -153,33 +150,33 @@ class Machine {
     const bool hasOne = itemsOf(arguments).size() == 1;
     if (isNone(callable)) throw garbled();
     if (name == "collections.OrderedDict") {
-      Dict* dict = make(pickle_.dicts_);
-      checkLimit(items_ += 2 * std::ssize(itemsOf(first)), kMaxItems, "items");
-      for (const Value& pair : itemsOf(first)) dict->pairs.emplace_back(itemAt(pair, 0), itemAt(pair, 1));
+      Dict* dict = make(Dict());
+      for (const Value& pair : itemsOf(first)) addPairs(*dict, std::array{itemAt(pair, 0), itemAt(pair, 1)});
       return dict;
     }
     if (name == "_codecs.encode" && as<Text>(first) && wordOf(itemAt(arguments, 1)).starts_with("latin")) {
       Text bytes = *as<Text>(first);
       bytes.kind = Text::Kind::Latin1;
-      return textOf(std::move(bytes));
+      return make(bytes);
     }
-    if (name == "builtins.bytes" && itemsOf(arguments).empty()) return textOf({Text::Kind::Bytes});
+    if (name == "builtins.bytes" && itemsOf(arguments).empty()) return make(Text{Text::Kind::Bytes});
     const bool wraps =
         name == "builtins.set" || name == "builtins.frozenset" || name == "builtins.bytearray" || name == "torch.Size";
     if ((wraps && hasOne) || name.starts_with("torch.jit._pickle.")) return first;
     if (name == "copyreg._reconstructor" && as<Text>(first)) {
       const Value& base = itemAt(arguments, 2);
-      return make(pickle_.objects_, {.callable = first, .contents = as<Dict>(base) || as<List>(base) ? base : Value()});
+      return make(Object{.callable = first, .contents = as<Dict>(base) || as<List>(base) ? base : Value()});
     }
-    return make(pickle_.objects_, {callable, arguments});
+    return make(Object{callable, arguments});
   }
 
   Value globalNamed(std::string module, std::string_view name) {
     const auto [known, isNew] = globals_.try_emplace(usualModuleName(std::move(module)).append(".").append(name));
     if (isNew) {
-      known->second = textOf({Text::Kind::Global, known->first});
-      pickle_.globals_.push_back(known->first);
-      checkLimit(std::ssize(globals_), 100'000, "imported names");
+      // The name is also kept here, and once more in a finding.
+      pickle_.held_.take(200 + 2 * std::ssize(known->first));
+      known->second = textOf(Text::Kind::Global, known->first);
+      pickle_.globals_.push_back(wordOf(known->second));
     }
     return known->second;
   }
@@ -187,22 +184,22 @@ class Machine {
   template <class Length>
   Value takeText(Text::Kind kind) {
     const uint64_t length = cursor_.takeNumber<Length>();
-    if (length <= kLongestInMemory) return textOf({kind, std::string(cursor_.take(length))});
+    if (length <= kLongestInMemory) return textOf(kind, cursor_.take(length));
     const int64_t offset = cursor_.position();
     cursor_.skip(length);
-    return textOf({kind, {}, offset, static_cast<int64_t>(length)});
+    return make(Text{kind, {}, offset, static_cast<int64_t>(length)});
   }
 
   /// An integer beyond 64 bits becomes its digits as text.
   Value takeBinaryInteger(uint32_t length) {
-    checkLimit(length, 64 << 10, "bytes in one integer");
+    if (length > kLongestInteger) throw cursor_.damaged("its pickle has an integer past the limit of 64 KiB");
     const std::string_view bytes = cursor_.take(length);
     uint64_t value = !bytes.empty() && bytes.back() & 0x80 ? ~uint64_t{0} : 0;
     bytes.copy(reinterpret_cast<char*>(&value), sizeof value);
     if (length <= 8) return static_cast<int64_t>(value);
     if (length == 9 && bytes.back() == 0) return value;
     const std::vector<uint8_t> digits(bytes.rbegin(), bytes.rend());
-    return textOf({Text::Kind::Plain, fmt::format("0x{:02x}", fmt::join(digits, ""))});
+    return textOf(Text::Kind::Plain, fmt::format("0x{:02x}", fmt::join(digits, "")));
   }
 
   Value takeDecimal(Op op) {
@@ -214,39 +211,60 @@ class Machine {
     };
     if (double real = 0; op == Op::Float && parses(real)) return real;
     if (int64_t integer = 0; parses(integer)) return integer;
-    return textOf({Text::Kind::Plain, std::move(line)});
+    if (uint64_t large = 0; parses(large)) return large;
+    return textOf(Text::Kind::Plain, line);
   }
 
   /// The container on top of the stack, or the one inside the object there.
   template <class Container>
-  Container& topContainer(std::deque<Container>& pool) {
+  Container& topContainer() {
     Value* value = &top();
     if (auto* const* object = std::get_if<Object*>(value)) value = &(*object)->contents;
-    if (isNone(*value) && value != &top()) *value = make(pool);
+    if (isNone(*value) && value != &top()) *value = make(Container());
     auto* const* container = std::get_if<Container*>(value);
     if (!container) throw garbled();
     return **container;
   }
 
-  bool append(const std::vector<Value>& items) {
-    std::vector<Value>& list = topContainer(pickle_.lists_).items;
-    checkLimit(std::ssize(list) + std::ssize(items), kMaxItemsInList, "items in one list");
-    list.insert(list.end(), items.begin(), items.end());
+  bool append(Items items) {
+    extend(topContainer<List>(), items);
     return true;
   }
 
-  bool setItems(const std::vector<Value>& items) {
+  bool setItems(Items items) {
+    addPairs(topContainer<Dict>(), items);
+    return true;
+  }
+
+  void addPairs(Dict& dict, Items items) {
     if (items.size() % 2 != 0) throw garbled();
-    Dict& dict = topContainer(pickle_.dicts_);
-    for (size_t i = 0; i < items.size(); i += 2) dict.pairs.emplace_back(items[i], items[i + 1]);
-    return true;
+    reserve(dict, items.size() / 2);
+    for (size_t i = 0; i < items.size(); i += 2) extend(dict, std::array{std::pair(items[i], items[i + 1])});
   }
 
-  /// Picklers number their memo in order, so a slot far ahead is no reason to allocate up to it.
+  template <class Container>
+  void extend(Container& container, const auto& more) {
+    reserve(container, more.size());
+    std::uninitialized_copy(more.begin(), more.end(), container.items.data() + container.items.size());
+    container.items = {container.items.data(), container.items.size() + more.size()};
+  }
+
+  template <class Container>
+  void reserve(Container& container, size_t more) {
+    const auto old = container.items;
+    if (old.size() + more <= container.capacity) return;
+    container.capacity = std::max(old.size() + more, 2 * container.capacity);
+    container.items = {allocate<typename decltype(old)::value_type>(container.capacity), old.size()};
+    std::uninitialized_copy(old.begin(), old.end(), container.items.data());
+  }
+
   bool remember(int64_t slot) {
-    if (slot < 0 || slot > pickle_.opcodeCount_ + 1024) throw garbled();
-    checkLimit(slot, kMaxObjects, "memo slots");
-    if (slot >= std::ssize(memo_)) memo_.resize(slot + 1);
+    // Picklers number their memo in order, so a slot far ahead is no reason to allocate up to it.
+    if (slot < 0 || slot > cursor_.position() + 1024) throw garbled();
+    if (slot >= std::ssize(memo_)) {
+      workspace_.take((slot + 1 - std::ssize(memo_)) * (sizeof(Value) + 1));
+      memo_.resize(slot + 1);
+    }
     memo_[slot] = top();
     return true;
   }
@@ -256,65 +274,83 @@ class Machine {
     return push(memo_[slot]);
   }
 
-  template <class Node>
-  Node* make(std::deque<Node>& pool, Node node = {}) {
-    checkLimit(++objects_, kMaxObjects, "objects");
-    return &pool.emplace_back(std::move(node));
+  template <class Item>
+  Item* allocate(size_t count) {
+    pickle_.held_.take(count * sizeof(Item));
+    return std::pmr::polymorphic_allocator<Item>(&pickle_.memory_).allocate(count);
   }
-  Value listOf(std::vector<Value> items) { return make(pickle_.lists_, {std::move(items)}); }
-  Value textOf(Text text) {
-    checkLimit(textBytes_ += std::ssize(text.contents), kMaxTextInMemory, "bytes of short texts");
-    return make(pickle_.texts_, std::move(text));
+
+  template <class Node>
+  Node* make(const Node& node) {
+    return std::construct_at(allocate<Node>(1), node);
+  }
+
+  Value listOf(Items items) {
+    List* list = make(List());
+    extend(*list, items);
+    return list;
+  }
+
+  Value textOf(Text::Kind kind, std::string_view text) {
+    char* kept = allocate<char>((text.size() + 8) / 8 * 8);
+    return make(Text{kind, {kept, text.copy(kept, text.size())}});
   }
 
   bool push(Value value) {
-    stack_.push_back(value);
+    if (height_ == stack_.size()) {
+      workspace_.take(2 * sizeof(Value));
+      stack_.emplace_back();
+    }
+    stack_[height_++] = value;
     return true;
   }
-  bool isAtMark() const { return stack_.size() == (marks_.empty() ? 0 : marks_.back()); }
-  Value& top() {
-    if (isAtMark()) throw garbled();
-    return stack_.back();
-  }
-  Value pop() {
-    const Value value = top();
-    stack_.pop_back();
-    return value;
-  }
-  std::vector<Value> popSeveral(size_t count) {
-    checkLimit(items_ += static_cast<int64_t>(count), kMaxItems, "items");
-    std::vector<Value> values(count);
-    while (count > 0) values[--count] = pop();
-    return values;
-  }
-  std::vector<Value> popToMark() {
-    if (marks_.empty()) throw garbled();
-    std::vector<Value> values = popSeveral(stack_.size() - marks_.back());
-    marks_.pop_back();
-    return values;
+
+  bool mark() {
+    if (marks_.size() == marks_.capacity()) workspace_.take(2 * marks_.size() * sizeof(size_t));
+    marks_.push_back(height_);
+    return true;
   }
 
-  void checkLimit(int64_t count, int64_t limit, std::string_view what) const {
-    if (count <= limit) return;
-    throw Error("The pickle in {} has more than {} {}, which is the limit.", cursor_.subject(), formatExact(limit),
-                what);
+  size_t aboveMark() const { return height_ - (marks_.empty() ? 0 : marks_.back()); }
+
+  Value& top() {
+    if (aboveMark() == 0) throw garbled();
+    return stack_[height_ - 1];
   }
+
+  Value pop() { return popSeveral(1).front(); }
+
+  /// Valid until the next push.
+  Items popSeveral(size_t count) {
+    if (count > aboveMark()) throw garbled();
+    height_ -= count;
+    return Items(stack_).subspan(height_, count);
+  }
+
+  Items popToMark() {
+    if (marks_.empty()) throw garbled();
+    const Items items = popSeveral(aboveMark());
+    marks_.pop_back();
+    return items;
+  }
+
   Error garbled() const {
     return cursor_.damaged(fmt::format("its pickle makes no sense at byte {}", cursor_.position()));
   }
 
   Cursor& cursor_;
   Pickle& pickle_;
+  /// For the stack, the marks and the memo.
+  Allowance::Loan workspace_;
   std::vector<Value> stack_;
+  size_t height_ = 0;
   std::vector<size_t> marks_;
   std::deque<Value> memo_;
   std::unordered_map<std::string, Value> globals_;
-  int64_t objects_ = 0;
-  int64_t items_ = 0;
-  int64_t textBytes_ = 0;
 };
 
-Pickle::Pickle(Cursor& cursor) : source_(cursor.bytes()), subject_(cursor.subject()) {
+Pickle::Pickle(Cursor& cursor, Allowance& allowance)
+    : source_(cursor.bytes()), subject_(cursor.subject()), allowance_(allowance), held_(allowance) {
   root_ = Machine(cursor, *this).run();
 }
 

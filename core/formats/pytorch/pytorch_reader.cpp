@@ -21,15 +21,16 @@ bool recognisesPytorch(const File& file, std::string_view head) {
 
 void reportForeignCode(const pickle::Pickle& pickle, Findings& findings) {
   static const RE2 kWeightsOnly(
-      R"(torch\.(_utils\._rebuild_\w+|_tensor\._rebuild_\w+|(\w+\.)?\w*Storage|nn\.parameter\.Parameter|\w+)"
-      R"(|serialization\._get_layout|jit\._pickle\.\w+)|__torch__\..*|collections\.(OrderedDict|Counter))"
-      R"(|_codecs\.encode|builtins\.(set|bytearray|complex))");
+      R"(torch\.(_utils\._rebuild_\w+|_tensor\._rebuild_\w+|(\w+\.)?\w*(Storage|Tensor)|nn\.parameter\.Parameter|Size)"
+      R"(|device|bool|(b?float|q?u?int|complex|bits)\d\w*|per_(tensor|channel)_\w+|serialization\._get_layout)"
+      R"(|jit\._pickle\.\w+)|__torch__\..*|collections\.(OrderedDict|Counter)|_codecs\.encode)"
+      R"(|builtins\.(set|bytearray|complex))");
   static const RE2 kDangerous(
       R"((os|posix|nt|subprocess|sys|socket|shutil|runpy|pty|importlib|ctypes|marshal|webbrowser|requests|urllib|pip))"
       R"(\..*|(builtins|_?io)\.(eval|exec|compile|open|__import__))");
   std::vector<std::string> foreign;
-  for (const std::string& name : pickle.globals()) {
-    if (!RE2::FullMatch(name, kWeightsOnly)) foreign.push_back(name);
+  for (const std::string_view name : pickle.globals()) {
+    if (!RE2::FullMatch(name, kWeightsOnly)) foreign.emplace_back(name);
   }
   if (foreign.empty()) return;
   const auto isDangerous = [](const std::string& name) { return RE2::FullMatch(name, kDangerous); };
@@ -79,7 +80,7 @@ Draft readPickled(const File& file, const pickle::Pickle& pickle, TensorBuilder&
 }
 
 /// Freezing a TorchScript model moves its weights among the constants of its code.
-void addScriptConstants(const File& file, const TorchArchive& archive, Draft& draft) {
+void addScriptConstants(const File& file, TorchArchive& archive, Draft& draft) {
   const std::unique_ptr<pickle::Pickle> constants = archive.readPickle("constants.pkl");
   if (!constants) return;
   const Storages storages = archive.storagesOf(*constants, "constants/");
@@ -109,7 +110,9 @@ Draft readTorchZip(const FilePtr& file) {
 }
 
 Draft readTorchLegacy(const FilePtr& file) {
-  const LegacyFile legacy = readLegacyTorchFile(file, inQuotes(file->path().string()));
+  const std::string subject = inQuotes(file->path().string());
+  pickle::Allowance allowance(subject);
+  const LegacyFile legacy = readLegacyTorchFile(file, subject, allowance);
   TensorBuilder tensors(*legacy.contents, legacy.storages);
   Draft draft = readPickled(*file, *legacy.contents, tensors);
   if (legacy.storages.isTruncated) {
@@ -121,7 +124,8 @@ Draft readTorchLegacy(const FilePtr& file) {
 
 Draft readPlainPickle(const FilePtr& file) {
   Cursor cursor(file, inQuotes(file->path().string()));
-  const pickle::Pickle pickle(cursor);
+  pickle::Allowance allowance(cursor.subject());
+  const pickle::Pickle pickle(cursor, allowance);
   const Storages none;
   TensorBuilder tensors(pickle, none);
   Draft draft = readPickled(*file, pickle, tensors);

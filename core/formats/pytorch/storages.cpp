@@ -98,16 +98,17 @@ bool isLegacyTorchFile(std::string_view head) {
           head.substr(0, 32).find("\x8A\x0A\x6C\xFC\x9C\x46\xF9\x20\x6A\xA8\x50\x19") != std::string_view::npos);
 }
 
-LegacyFile readLegacyTorchFile(const BytesPtr& bytes, const std::string& subject) {
+LegacyFile readLegacyTorchFile(const BytesPtr& bytes, const std::string& subject, pickle::Allowance& allowance) {
   Cursor cursor(bytes, subject);
   // The magic number, the version and the machine. The storages are little-endian whatever that was.
-  for (int i = 0; i < 3; ++i) const pickle::Pickle skipped(cursor);
-  LegacyFile file{std::make_unique<pickle::Pickle>(cursor)};
-  const pickle::Pickle keys(cursor);
+  for (int i = 0; i < 3; ++i) const pickle::Pickle skipped(cursor, allowance);
+  LegacyFile file{std::make_unique<pickle::Pickle>(cursor, allowance)};
+  const pickle::Pickle keys(cursor, allowance);
 
   std::unordered_map<std::string, StorageId> ids;
   for (const pickle::Object* object : file.contents->persistentIds()) {
-    if (const auto id = storageIdOf(*object)) ids.try_emplace(id->key, *id);
+    const auto id = storageIdOf(*object);
+    if (id && ids.try_emplace(id->key, *id).second) allowance.take(id->overhead());
   }
   file.size = cursor.position();
   for (const pickle::Value& key : pickle::itemsOf(keys.root())) {

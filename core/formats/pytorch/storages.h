@@ -24,6 +24,8 @@ struct StorageId {
   int64_t viewCount = 0;
 
   int64_t bytes() const { return bytesOf(dtype, count); }
+  /// What it takes to keep track of the storage.
+  int64_t overhead() const { return 320 + 2 * std::ssize(key); }
 };
 
 /// Nothing if the id is of another form.
@@ -46,6 +48,6 @@ struct LegacyFile {
 };
 
 bool isLegacyTorchFile(std::string_view head);
-LegacyFile readLegacyTorchFile(const BytesPtr& bytes, const std::string& subject);
+LegacyFile readLegacyTorchFile(const BytesPtr& bytes, const std::string& subject, pickle::Allowance& allowance);
 
 }  // namespace weighbridge

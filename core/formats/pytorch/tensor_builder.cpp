@@ -78,8 +78,8 @@ bool isStorage(const Value& value) {
 }  // namespace
 
 TensorBuilder::TensorBuilder(const Pickle& pickle, const Storages& storages) : pickle_(pickle), storages_(storages) {
-  byObject_.reserve(pickle.persistentIds().size());
-  byView_.reserve(pickle.persistentIds().size());
+  byObject_.reserve(storages.byKey.size());
+  byView_.reserve(storages.byKey.size());
 }
 
 TensorPtr TensorBuilder::tensorOf(const Value& value) {
@@ -87,6 +87,7 @@ TensorPtr TensorBuilder::tensorOf(const Value& value) {
   if (!object) return nullptr;
   const auto [known, isNew] = byObject_.try_emplace(object);
   if (!isNew) return known->second;
+  pickle_.allowance().take(kBytesPerMapNode);
   try {
     return known->second = build(value, 0);
   } catch (const Error& error) {
@@ -182,6 +183,9 @@ TensorPtr TensorBuilder::buildArray(const Object& object) {
   try {
     const PickledArray pickled = pickledArrayOf(object, pickle_);
     if (!pickled.data || pickled.isScalar || pickled.array.isText()) return nullptr;
+    // Short data is copied out of the pickle.
+    payForTensor(pickled.array.shape,
+                 200 + std::ssize(pickle_.subject()) + std::min<int64_t>(2 * pickled.array.bytes(), 1024));
     TensorPtr tensor = tensorOfArray(pickled.array, pickled.data);
     return pickled.axes.empty() ? tensor : permuted(tensor, pickled.axes);
   } catch (const Error& error) {
@@ -199,9 +203,12 @@ TensorPtr TensorBuilder::buildView(const Storage& storage, View view) {
     throw Error("it reaches outside its storage");
   }
   const int64_t start = bytesOf(id.dtype, id.viewStart) + view.offset * unit;
-  TensorPtr& tensor = byView_[fmt::format("{} {} {} {} {} {} {}", start, nameOf(view.dtype), fmt::join(view.shape, ","),
-                                          fmt::join(view.strides, ","), view.isNegated, view.isConjugated, id.key)];
+  const std::string key =
+      fmt::format("{} {} {} {} {} {:d}{:d}", id.key, start, static_cast<int>(view.dtype), fmt::join(view.shape, ","),
+                  fmt::join(view.strides, ","), view.isNegated, view.isConjugated);
+  TensorPtr& tensor = byView_[key];
   if (tensor) return tensor;
+  payForTensor(view.shape, std::ssize(key) + (isRowMajor(view.shape, view.strides) ? 0 : 400));
   if (span == 0 && view.dtype != DType::F4) return tensor = storedTensor(view.dtype, view.shape, bytesInMemory({}), 0);
   if (!storage.bytes || (span > 0 && start + span > storage.bytes->size())) {
     return tensor = storages_.isTruncated
@@ -241,9 +248,11 @@ TensorBuilder::Storage TensorBuilder::storageOf(const Value& value) {
   if (!text) return find(idOf(value), storages_);
 
   // Python's own pickle.dump embeds a whole legacy file for each storage.
-  const auto [known, isNew] = embedded_.try_emplace(text->length > 0 ? std::to_string(text->offset) : text->contents);
+  const auto [known, isNew] =
+      embedded_.try_emplace(text->length > 0 ? std::to_string(text->offset) : std::string(text->contents));
   if (isNew) {
-    const LegacyFile file = readLegacyTorchFile(pickle_.bytesOf(*text), pickle_.subject());
+    pickle_.allowance().take(400 + 2 * std::ssize(known->first));
+    const LegacyFile file = readLegacyTorchFile(pickle_.bytesOf(*text), pickle_.subject(), pickle_.allowance());
     known->second = find(idOf(file.contents->root()), file.storages);
     known->second.id.key = fmt::format("embedded {}", embedded_.size());
   }
@@ -251,8 +260,13 @@ TensorBuilder::Storage TensorBuilder::storageOf(const Value& value) {
   return known->second;
 }
 
+void TensorBuilder::payForTensor(const Shape& shape, int64_t otherBytes) const {
+  pickle_.allowance().take(256 + 48 * std::ssize(shape) + otherBytes);
+}
+
 TensorPtr TensorBuilder::standIn(Fault fault, DType dtype, Shape shape, std::string problem) {
   if (problem.ends_with('.')) problem.pop_back();
+  payForTensor(shape, std::ssize(problem));
   TensorPtr tensor = unreadableTensor(dtype, std::move(shape), std::move(problem));
   faults_[tensor] = fault;
   return tensor;

@@ -34,6 +34,7 @@ class TensorBuilder {
   TensorPtr buildView(const Storage& storage, View view);
   Storage storageOf(const pickle::Value& value);
   TensorPtr standIn(Fault fault, DType dtype, Shape shape, std::string problem);
+  void payForTensor(const Shape& shape, int64_t otherBytes) const;
 
   const pickle::Pickle& pickle_;
   const Storages& storages_;

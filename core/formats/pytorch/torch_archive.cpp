@@ -17,12 +17,16 @@ TorchArchive::TorchArchive(FilePtr file) : file_(std::move(file)), subject_(inQu
   std::optional<std::vector<ZipMember>> listed = readZipDirectory(file_);
   isTruncated_ = !listed;
   index(listed ? std::move(*listed) : salvageZipMembers(file_));
+  allowance_.emplace(subject_, std::ssize(members_));
+  for (const auto& [name, member] : members_) allowance_->take(200 + 2 * std::ssize(name));
   contents_ = readPickle(std::string(kPickleName));
   if (!isTruncated_) return;
   // The pickle knows the sizes of the storages, which lead from one member to the next.
   std::unordered_map<std::string, int64_t> sizes;
   for (const pickle::Object* object : contents_->persistentIds()) {
-    if (const auto id = storageIdOf(*object)) sizes[root_ + "data/" + id->key] = id->bytes();
+    const auto id = storageIdOf(*object);
+    if (id && sizes.try_emplace(root_ + "data/" + id->key, id->bytes()).second)
+      allowance_->take(id->overhead() + std::ssize(root_));
   }
   index(salvageZipMembers(file_, [&](const std::string& name) {
     const auto known = sizes.find(name);
@@ -65,25 +69,27 @@ BytesPtr TorchArchive::open(const std::string& name) const {
   return member == members_.end() || member->second.isCutOff ? nullptr : openZipMember(file_, member->second);
 }
 
-std::unique_ptr<pickle::Pickle> TorchArchive::readPickle(const std::string& name) const {
+std::unique_ptr<pickle::Pickle> TorchArchive::readPickle(const std::string& name) {
   constexpr int64_t kLargestCheckedAtOnce = 64 << 20;
   const BytesPtr bytes = open(name);
   if (!bytes) return nullptr;
   // A flipped bit in a stride would misread sound data. A larger pickle holds arrays, whose `verify` covers it.
   if (Progress unwatched; bytes->size() <= kLargestCheckedAtOnce) bytes->verify(unwatched);
   Cursor cursor(bytes, subject_);
-  return std::make_unique<pickle::Pickle>(cursor);
+  return std::make_unique<pickle::Pickle>(cursor, *allowance_);
 }
 
 Storages TorchArchive::storagesOf(const pickle::Pickle& pickle, const std::string& folder) const {
   const BytesPtr order = open("byteorder");
   Storages storages{.isBigEndian = order && order->size() == 3 && order->readString(0, 3) == "big",
                     .isTruncated = isTruncated_};
-  storages.byKey.reserve(pickle.persistentIds().size());
+  storages.byKey.reserve(members_.size());
   for (const pickle::Object* object : pickle.persistentIds()) {
     const std::optional<StorageId> id = storageIdOf(*object);
-    if (!id) continue;
-    if (BytesPtr& bytes = storages.byKey[id->key]; !bytes) bytes = open(folder + id->key);
+    BytesPtr bytes = id && !storages.byKey.contains(id->key) ? open(folder + id->key) : nullptr;
+    if (!bytes) continue;
+    pickle.allowance().take(id->overhead());
+    storages.byKey.emplace(id->key, std::move(bytes));
   }
   return storages;
 }
@@ -105,12 +111,17 @@ void TorchArchive::readScriptClasses(const std::string& module) {
   std::ranges::replace(path, '.', '/');
   const BytesPtr bytes = open("code/" + path + ".py");
   if (!bytes || bytes->size() > kLongestCode) return;
+  allowance_->take(bytes->size());
   const std::string code = bytes->readString(0, bytes->size());
   re2::StringPiece rest(code);
   re2::StringPiece lists;
   for (std::string name; RE2::FindAndConsume(&rest, kClass, &name, &lists);) {
+    allowance_->take(3 * pickle::kBytesPerMapNode + std::ssize(module));
     auto& declared = scriptClasses_[fmt::format("{}.{}", module, name)];
-    for (std::string attribute; RE2::FindAndConsume(&lists, kName, &attribute);) declared.insert(attribute);
+    for (std::string attribute; RE2::FindAndConsume(&lists, kName, &attribute);) {
+      allowance_->take(2 * pickle::kBytesPerMapNode);
+      declared.insert(attribute);
+    }
   }
 }
 

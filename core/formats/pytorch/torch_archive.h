@@ -18,7 +18,7 @@ class TorchArchive {
   bool isTruncated() const { return isTruncated_; }
   const pickle::Pickle& contents() const { return *contents_; }
   /// Null if there is no such member.
-  std::unique_ptr<pickle::Pickle> readPickle(const std::string& name) const;
+  std::unique_ptr<pickle::Pickle> readPickle(const std::string& name);
   /// Those that the pickle refers to, which are members under `folder`.
   Storages storagesOf(const pickle::Pickle& pickle, const std::string& folder) const;
   /// The parameters and buffers that a TorchScript class declares in its code; null if it does not say.
@@ -35,6 +35,7 @@ class TorchArchive {
   /// With its slash.
   std::string root_;
   std::unordered_map<std::string, ZipMember> members_;
+  std::optional<pickle::Allowance> allowance_;
   std::unique_ptr<pickle::Pickle> contents_;
   std::set<std::string> scriptModulesRead_;
   std::map<std::string, std::set<std::string, std::less<>>, std::less<>> scriptClasses_;

@@ -65,6 +65,7 @@ struct DirectoryPlace {
   int64_t size;
   /// Where the records that describe the directory start.
   int64_t end;
+  uint64_t count;
 };
 
 std::optional<DirectoryPlace> findDirectory(const File& file) {
@@ -76,16 +77,19 @@ std::optional<DirectoryPlace> findDirectory(const File& file) {
   if (std::ssize(tail) < kEndBytes) return std::nullopt;
   // The signature can also occur by chance, in the weights of a truncated file.
   for (size_t at = tail.size() - kEndBytes + 1; at > 0 && (at = tail.rfind(kZipEnd, at - 1)) != std::string::npos;) {
-    if (fieldAt<uint32_t>(tail, at + 4) != 0) continue;
     const int64_t end = tailStart + static_cast<int64_t>(at);
     const std::string locator = peek(file, end - kLocatorBytes, kLocatorBytes);
     if (!locator.starts_with(kZip64Locator)) {
-      return DirectoryPlace{fieldAt<uint32_t>(tail, at + 16), fieldAt<uint32_t>(tail, at + 12), end};
+      // The disk numbers, which only an archive with zip64 records may fill with ones.
+      if (fieldAt<uint32_t>(tail, at + 4) != 0) continue;
+      return DirectoryPlace{fieldAt<uint32_t>(tail, at + 16), fieldAt<uint32_t>(tail, at + 12), end,
+                            fieldAt<uint16_t>(tail, at + 10)};
     }
     const int64_t end64 = end - kLocatorBytes - kEnd64Bytes;
     const std::string record = peek(file, end64, kEnd64Bytes);
     if (record.starts_with(kZip64End))
-      return DirectoryPlace{fieldAt<int64_t>(record, 48), fieldAt<int64_t>(record, 40), end64};
+      return DirectoryPlace{fieldAt<int64_t>(record, 48), fieldAt<int64_t>(record, 40), end64,
+                            fieldAt<uint64_t>(record, 32)};
   }
   return std::nullopt;
 }
@@ -114,6 +118,8 @@ std::optional<std::vector<ZipMember>> readZipDirectory(const FilePtr& file) {
         "its zip directory is not where it says. It may be several archives in a row, as a piece of a distributed "
         "checkpoint is");
   }
+  // Some writers let the count wrap around, so it is the directory's size that ends the list.
+  checkTensorCount(place->count, cursor.subject());
   std::vector<ZipMember> members;
   int64_t room = place->offset;
   while (cursor.position() < place->end) {
