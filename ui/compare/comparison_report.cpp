@@ -13,6 +13,19 @@ std::string html(std::string_view text) {
   return displayText(text).toHtmlEscaped().toStdString();
 }
 
+/// Layer numbers start again with each stack, as with an encoder and a decoder.
+std::string stackCaptionsAsHtml(const LayerGrid& grid) {
+  if (grid.columns.front().stack == grid.columns.back().stack) return {};
+  std::string text = "\n<tr><th>";
+  for (auto first = grid.columns.begin(); first != grid.columns.end();) {
+    const auto end =
+        std::find_if(first, grid.columns.end(), [&](const auto& column) { return column.stack != first->stack; });
+    text += fmt::format("<td colspan={}>{}", end - first, html(first->stack));
+    first = end;
+  }
+  return text;
+}
+
 std::string mapAsHtml(const Compared& compared, ChangeMeasure measure) {
   const LayerGrid& grid = compared.grid;
   if (grid.columns.size() < 2) return {};
@@ -41,7 +54,7 @@ std::string mapAsHtml(const Compared& compared, ChangeMeasure measure) {
   text += "<tr><th>";
   for (const LayerGrid::Column& column : grid.columns)
     text += fmt::format(R"(<td title="{}">{})", html(column.stack), column.layer);
-  return text + "</table>\n";
+  return text + stackCaptionsAsHtml(grid) + "</table>\n";
 }
 
 std::string pairsAsHtml(const Comparison& comparison) {
@@ -79,7 +92,9 @@ std::string reportAsHtml(const Compared& compared, ChangeMeasure measure) {
   QFile style(":/report.css");
   style.open(QIODevice::ReadOnly);
   // Titles and not paths, which would tell whoever gets the report about the machine it was made on.
-  const std::string title = html(comparison.a.origin().title + " → " + comparison.b.origin().title);
+  const std::string& a = comparison.a.origin().title;
+  const std::string& b = comparison.b.origin().title;
+  const std::string title = html(a == b ? a + " (A) → " + b + " (B)" : a + " → " + b);
   const Tolerance tolerance = comparison.tolerance;
   return fmt::format(
       "<!doctype html><html lang=en><meta charset=utf-8>\n"

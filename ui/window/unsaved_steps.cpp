@@ -10,19 +10,11 @@ QString unsavedStepsKey(const Path& checkpoint) {
   return "unsaved/" + QCryptographicHash::hash(checkpoint.c_str(), QCryptographicHash::Sha256).toHex().left(32);
 }
 
-bool isFilledIn(const Step& step) {
-  try {
-    checkFields(step);
-    return true;
-  } catch (const Error&) {
-    return false;
-  }
-}
-
 }  // namespace
 
 void keepUnsavedSteps(const Path& checkpoint, Recipe recipe) {
-  std::erase_if(recipe, std::not_fn(isFilledIn));
+  // A step that is only half filled in has no summary, and would not load again.
+  std::erase_if(recipe, [](const Step& step) { return summaryOf(step).empty(); });
   if (recipe.empty()) return QSettings().remove(unsavedStepsKey(checkpoint));
   QSettings().setValue(unsavedStepsKey(checkpoint), QString::fromStdString(formatRecipe(recipe)));
 }
