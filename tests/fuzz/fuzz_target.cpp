@@ -4,11 +4,12 @@
 
 #include <sstream>
 
+#include "core/edit/evaluation.h"
 #include "core/edit/pattern.h"
-#include "core/edit/recipe.h"
 #include "core/export/export_plan.h"
 #include "core/formats/open.h"
 #include "core/io/descriptor.h"
+#include "core/io/stored_tensor.h"
 #include "core/io/values.h"
 
 namespace weighbridge {
@@ -30,11 +31,8 @@ void readCorners(const Tensor& tensor) {
   readValues(tensor, box, values.data());
 }
 
-void tryWeightFile(std::string_view contents) {
+void tryReadingAndPlanning(const Checkpoint& checkpoint) {
   constexpr size_t kMostTensors = 64;
-  const Descriptor memory(::memfd_create("input", MFD_CLOEXEC));
-  if (::write(memory.number(), contents.data(), contents.size()) != std::ssize(contents)) std::abort();
-  const Checkpoint checkpoint = openCheckpoint(fmt::format("/proc/self/fd/{}", memory.number()));
   Progress progress;
   for (const Entry& entry :
        std::span(checkpoint.entries()).first(std::min(kMostTensors, checkpoint.entries().size()))) {
@@ -43,6 +41,32 @@ void tryWeightFile(std::string_view contents) {
   }
   for (const MetadataEntry& entry : checkpoint.metadata()) abbreviate(*entry.value);
   for (const Format* format : allFormats()) planExport(checkpoint, {fmt::format("out{}", format->extensions.front())});
+}
+
+void tryWeightFile(std::string_view contents) {
+  const Descriptor memory(::memfd_create("input", MFD_CLOEXEC));
+  if (::write(memory.number(), contents.data(), contents.size()) != std::ssize(contents)) std::abort();
+  tryReadingAndPlanning(openCheckpoint(fmt::format("/proc/self/fd/{}", memory.number())));
+}
+
+Checkpoint smallModel() {
+  const BytesPtr bytes = bytesInMemory(std::string(512, '1'));
+  const TensorPtr tied = storedTensor(DType::F32, {4, 6}, bytes, 0);
+  return Checkpoint({.entries = {{"w", tied},
+                                 {"head", tied},
+                                 {"a.q", storedTensor(DType::BF16, {4, 2}, bytes, 0)},
+                                 {"a.k", storedTensor(DType::BF16, {2, 2}, bytes, 0)},
+                                 {"b", storedTensor(DType::I64, {2, 3, 2}, bytes, 0)},
+                                 {"c", storedTensor(DType::Q8_0, {2, 32}, bytes, 0)},
+                                 {"d", storedTensor(DType::F64, {}, bytes, 0)}}});
+}
+
+void tryRecipe(std::string_view text) {
+  const Recipe recipe = parseRecipe(text, "The recipe");
+  if (formatRecipe(parseRecipe(formatRecipe(recipe), "The saved recipe")) != formatRecipe(recipe)) std::abort();
+  const auto openNothing = [](const Path& /*named*/) { return Path("/dev/null"); };
+  Progress progress;
+  tryReadingAndPlanning(evaluate({smallModel()}, withPathsChanged(recipe, openNothing), progress).result());
 }
 
 void tryPattern(const std::string& text) {
@@ -61,10 +85,12 @@ void tryPattern(const std::string& text) {
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace weighbridge;
   const std::string_view input(reinterpret_cast<const char*>(data), size);
+  // Keeps a corpus from drifting to the other parsers.
+  static const char* const kRequiredStart = std::getenv("FUZZ_START");
+  if (kRequiredStart && !input.starts_with(kRequiredStart)) return -1;
   allowingErrors([&] {
     if (input.starts_with("pattern\n")) return tryPattern(std::string(input));
-    if (!input.starts_with(R"({"version")")) return tryWeightFile(input);
-    formatRecipe(parseRecipe(input, "The recipe"));
+    input.starts_with(R"({"version")") ? tryRecipe(input) : tryWeightFile(input);
   });
   return 0;
 }
