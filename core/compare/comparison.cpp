@@ -103,10 +103,15 @@ void rank(std::vector<ComparedPair>& pairs) {
                       measured ? -pair.difference->relativeL2() : 0.0, keys.size());
   }
   std::ranges::sort(keys);
-  std::vector<ComparedPair> ranked;
-  ranked.reserve(pairs.size());
-  for (const auto& key : keys) ranked.push_back(std::move(pairs[std::get<size_t>(key)]));
-  pairs = std::move(ranked);
+  // In place, cycle by cycle: a second list would be the largest thing in memory.
+  for (size_t start = 0; start < pairs.size(); ++start) {
+    for (size_t at = start;;) {
+      const size_t from = std::exchange(std::get<size_t>(keys[at]), at);
+      if (from == start) break;
+      std::swap(pairs[at], pairs[from]);
+      at = from;
+    }
+  }
 }
 
 /// Hands out the finished pairs now and then, and less often the longer that takes.
@@ -117,15 +122,21 @@ class PartialReporter {
 
   void finished(int64_t index) {
     if (!report_) return;
-    const std::scoped_lock lock(mutex_);
+    std::unique_lock lock(mutex_);
     done_.push_back(index);
     const auto start = Clock::now();
     if (start < next_) return;
+    // The other workers go on meanwhile, and none of them reports.
+    next_ = Clock::time_point::max();
+    const std::vector<int64_t> done = done_;
+    lock.unlock();
     Comparison partial{comparison_.a, comparison_.b, comparison_.ignored};
-    partial.pending = std::ssize(comparison_.pairs) - std::ssize(done_);
-    for (const int64_t i : done_) partial.pairs.push_back(comparison_.pairs[i]);
+    partial.pending = std::ssize(comparison_.pairs) - std::ssize(done);
+    partial.pairs.reserve(done.size());
+    for (const int64_t i : done) partial.pairs.push_back(comparison_.pairs[i]);
     rank(partial.pairs);
     report_(std::move(partial));
+    lock.lock();
     next_ = Clock::now() + kInterval + 20 * (Clock::now() - start);
   }
 

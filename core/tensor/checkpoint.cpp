@@ -1,7 +1,6 @@
 #include "core/tensor/checkpoint.h"
 
 #include <mutex>
-#include <numeric>
 
 #include "core/base/position_index.h"
 #include "core/base/text.h"
@@ -84,11 +83,13 @@ const Entry& Checkpoint::stored(const Entry& entry) const {
 
 const std::vector<int>& Checkpoint::naturalOrder() const {
   std::call_once(state_->sorted, [this] {
-    std::vector<int>& order = state_->naturalOrder;
-    order.resize(entries().size());
-    std::iota(order.begin(), order.end(), 0);
+    using Named = std::pair<std::string_view, int>;
+    std::vector<Named> names;
+    names.reserve(entries().size());
+    for (const Entry& entry : entries()) names.emplace_back(entry.name, indexOf(entry));
     // Merging is quick on the long sorted runs that files have.
-    std::ranges::stable_sort(order, naturalLess, std::bind_front(&State::nameAt, state_.get()));
+    std::ranges::stable_sort(names, naturalLess, &Named::first);
+    std::ranges::transform(names, std::back_inserter(state_->naturalOrder), &Named::second);
   });
   return state_->naturalOrder;
 }
