@@ -23,7 +23,7 @@ class LoraTest : public WindowTest {
   void mergeFromTheAdaptersPage() {
     open("base.safetensors");
     open("adapter");
-    chooseFromMenu("mergeInto", "mergeIntoTab");
+    chooseFromMenu("mergeInto", "choose_base.safetensors");
   }
 
  private slots:
@@ -81,7 +81,7 @@ class LoraTest : public WindowTest {
     mergeFromTheAdaptersPage();
     open("second");
     press(Qt::Key_1, Qt::ControlModifier);
-    chooseFromMenu("mergeInto", "mergeIntoTab");
+    chooseFromMenu("mergeInto", "choose_base.safetensors");
     QCOMPARE(columnOf("loraAudit", 3).back(), "second: alpha 3 (adapter_config.json) / rank 1");
     QCOMPARE(valuesOf(document().result(), "q.weight"), (Values{13, 25, 17, 33}));
   }

@@ -30,7 +30,8 @@ void WindowTest::setUp() {
   QSettings().clear();
   ui::Theme::instance().restore();
   window = std::make_unique<ui::MainWindow>();
-  window->show();
+  window->showNormal();
+  window->resize(1440, 880);
   QVERIFY(QTest::qWaitForWindowActive(window.get()));
 }
 

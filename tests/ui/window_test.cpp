@@ -128,6 +128,13 @@ class TabsTest : public WindowTest {
     QCOMPARE(window->windowTitle(), "tiny — Weighbridge");
     press(Qt::Key_W, Qt::ControlModifier);
     QCOMPARE(columnOf("cachedModels"), QStringList{"lab/tiny"});
+    // The first look finds that the cache has changed.
+    for (const Qt::Key last : {Qt::Key_Escape, Qt::Key_Return}) {
+      press(Qt::Key_P, Qt::ControlModifier | Qt::ShiftModifier);
+      type("lab/tiny");
+      press(last);
+    }
+    QCOMPARE(window->windowTitle(), "tiny — Weighbridge");
   }
 
   void tooltipsShowMarkupAsText() {

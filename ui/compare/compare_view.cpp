@@ -10,7 +10,7 @@
 #include "ui/compare/pair_list.h"
 #include "ui/compare/pair_page.h"
 #include "ui/compare/side_picker.h"
-#include "ui/widgets/save_dialog.h"
+#include "ui/jobs/save_dialog.h"
 #include "ui/widgets/text.h"
 
 namespace weighbridge::ui {
@@ -48,7 +48,7 @@ CompareView::CompareView(Workspace& workspace, QWidget* invitation)
   column->addWidget(panes, 1);
   right->setLayout(column);
   addWidget(invitation);
-  addWidget(makeSplitter(list_, right, 560, "compare"));
+  addWidget(makeSplitter(list_, right, 540, "compare"));
   setFocusProxy(list_);
   addCommands();
   setTolerance({});
@@ -64,9 +64,10 @@ CompareView::CompareView(Workspace& workspace, QWidget* invitation)
     pair ? page_->showPair(compared->comparison, *pair) : page_->showNothing();
     overview_->setCurrent(pair ? pair->entries.a : -1);
   });
+  connect(list_, &PairList::inspectionRequested, this, [this](bool inA) { inspect(inA ? sides_->a() : sides_->b()); });
   connect(overview_, &OverviewCard::pairActivated, list_, &PairList::reveal);
   connect(overview_, &OverviewCard::heightWanted, panes, [panes](int height) {
-    const int share = std::min(height, panes->height() / 2);
+    const int share = std::min(height, panes->height() * 45 / 100);
     panes->setSizes({share, panes->height() - share - kGap});
   });
 }
@@ -174,7 +175,7 @@ void CompareView::compareIfNeeded() {
       tr("Comparing"),
       [asked = *request_, mailbox = mailbox_](Progress& progress) {
         const auto post = [&](Comparison partial) {
-          mailbox->exchange(std::make_shared<const Compared>(std::move(partial)));
+          mailbox->exchange(freedInBackground(std::make_shared<const Compared>(std::move(partial))));
         };
         return std::make_shared<const Compared>(compare(asked.a, asked.b, asked.options, progress, post));
       },
@@ -193,7 +194,7 @@ void CompareView::compareIfNeeded() {
 }
 
 void CompareView::showCompared(ComparedPtr compared) {
-  JobCenter::instance().discard(std::exchange(compared_, std::move(compared)));
+  compared_ = std::move(compared);
   const bool isDone = compared_ && compared_->comparison.pending == 0;
   headline_->setText(isDone ? displayText(compared_->story.headline)
                      : compared_
@@ -210,6 +211,13 @@ void CompareView::shareSelection(const Comparison& comparison, const ComparedPai
   if (!sides_->isReady()) return;
   if (const Entry* a = comparison.entryA(pair)) sides_->a().document->select(Selection::tensor(a->name));
   if (const Entry* b = comparison.entryB(pair)) sides_->b().document->select(Selection::tensor(b->name));
+}
+
+void CompareView::inspect(CompareSide side) {
+  if (!sides_->isReady()) return;
+  side.document->setShowsOriginal(side.original);
+  workspace_.setCurrent(side.document);
+  workspace_.setMode(Mode::Inspect);
 }
 
 void CompareView::askForTwoTensorsSoon() {

@@ -49,6 +49,7 @@ class CompareView : public QStackedWidget {
   void compareIfNeeded();
   void showCompared(ComparedPtr compared);
   void shareSelection(const Comparison& comparison, const ComparedPair& pair);
+  void inspect(CompareSide side);
   void pickTwoTensors();
   void saveReport();
 

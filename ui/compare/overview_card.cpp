@@ -6,6 +6,8 @@
 namespace weighbridge::ui {
 namespace {
 
+constexpr int kLowestView = 48;
+
 enum OverviewTab { kMapTab, kSettingsTab };
 
 }  // namespace
@@ -22,7 +24,10 @@ OverviewCard::OverviewCard()
   table->setAccessibleName(tr("Metadata and config entries that differ"));
   table->setColumnWidths({9, 0, 0, 0});
   table->setEmptyText(tr("The metadata and the config are the same."));
-  views_->addWidget(makeScrolling(makeColumn({map_, nullptr}, 0)));
+  QVBoxLayout* mapColumn = makeColumn({}, 0);
+  mapColumn->addWidget(map_, 1);
+  mapColumn->addStretch();
+  views_->addWidget(makeScrolling(mapColumn));
   views_->addWidget(table);
   QHBoxLayout* header = makeRow({}, 6);
   tabs_ = addTabs(header, {{tr("Layer map"), "changeMapTab"}, {{}, "settingsTab"}}, [this](int tab) {
@@ -33,7 +38,7 @@ OverviewCard::OverviewCard()
   header->addWidget(measure_);
   body()->addLayout(header);
   body()->addWidget(views_, 1);
-  views_->setMinimumHeight(48);
+  views_->setMinimumHeight(kLowestView);
   hide();
   connect(map_, &LayerMap::activated, this, [this](int entry) {
     const int pair = compared_->pairOfEntry[entry];
@@ -68,7 +73,7 @@ void OverviewCard::recolour() {
         map_->setCells({compared_, &compared_->grid}, std::move(cells));
         map_->setCurrent(current_);
         if (map_->maximumHeight() != heightBefore)
-          emit heightWanted(minimumSizeHint().height() - 48 + std::max(map_->maximumHeight(), 110));
+          emit heightWanted(minimumSizeHint().height() - kLowestView + std::max(map_->maximumHeight(), 110));
       });
 }
 

@@ -16,7 +16,7 @@ namespace weighbridge::ui {
 namespace {
 
 enum PairSide { kSideA, kSideB, kDelta };
-enum PairTab { kPicturesTab, kPairValuesTab, kFiguresTab, kDeltaSpectrumTab };
+enum PairTab { kPicturesTab, kPairValuesTab, kHistogramsTab, kFiguresTab, kDeltaSpectrumTab };
 
 }  // namespace
 
@@ -28,6 +28,8 @@ PairPage::PairPage()
                           heatmaps_[kDelta]->goTo(largestAt_);
                         })),
       views_(new QStackedWidget),
+      pictures_(new QWidget),
+      histograms_(new QWidget),
       overlay_(new HistogramView),
       deltaHistogram_(new HistogramView),
       figures_(new PairFigures),
@@ -41,16 +43,29 @@ PairPage::PairPage()
   tabs_ = addTabs(controls,
                   {{tr("Pictures"), "picturesTab"},
                    {tr("Values"), "pairValuesTab"},
+                   {tr("Histograms"), "pairHistogramsTab"},
                    {tr("Statistics"), "pairFiguresTab"},
-                   {tr("Spectrum of B − A"), "deltaSpectrumTab"}},
-                  [this](int tab) { views_->setCurrentIndex(tab); });
+                   {tr("Spectrum"), "deltaSpectrumTab"}},
+                  [this](int) { arrange(); });
+  tabs_->button(kDeltaSpectrumTab)->setToolTip(tr("The largest singular values of B − A"));
   controls->addStretch(1);
   controls->addWidget(largest_);
   body()->setSpacing(6);
   body()->addLayout(controls);
   body()->addWidget(views_, 1);
   body()->addWidget(new PlaneBar(heatmaps_[kSideA]));
+  arrange();
   showNothing();
+}
+
+void PairPage::arrange() {
+  const bool isLow = height() < 22 * fontMetrics().height();
+  if (!isLow && tabs_->checkedId() == kHistogramsTab) return tabs_->button(kPicturesTab)->setChecked(true);
+  const int tab = tabs_->checkedId();
+  tabs_->button(kHistogramsTab)->setVisible(isLow);
+  pictures_->setHidden(tab == kHistogramsTab);
+  histograms_->setHidden(isLow && tab != kHistogramsTab);
+  views_->setCurrentIndex(std::array{0, 1, 0, 2, 3}[tab]);
 }
 
 QWidget* PairPage::captioned(QWidget* view, int side) {
@@ -78,6 +93,8 @@ QWidget* PairPage::makePictures() {
       if (anyHovered ? heatmaps_[side]->underMouse() : side == kDelta) readout_->setText(text);
     });
   }
+  heatmaps_[kSideB]->setLineTone(Tone::Second);
+  heatmaps_[kDelta]->setLineTone(Tone::Muted);
   heatmaps_[kSideB]->shareColoursWith(heatmaps_[kSideA]);
 
   auto* both = new QWidget;
@@ -94,8 +111,10 @@ QWidget* PairPage::makePictures() {
   }
   auto* page = new QWidget;
   QVBoxLayout* column = makeColumn({}, 4);
-  column->addLayout(pictures, 3);
-  column->addLayout(makeRow({both, captioned(deltaHistogram_, kDelta)}), 2);
+  pictures_->setLayout(pictures);
+  histograms_->setLayout(makeRow({both, captioned(deltaHistogram_, kDelta)}));
+  column->addWidget(pictures_, 3);
+  column->addWidget(histograms_, 2);
   column->addWidget(readout_);
   page->setLayout(column);
   return page;
@@ -134,8 +153,9 @@ void PairPage::showPair(const Comparison& comparison, const ComparedPair& pair) 
   const Entry* inB = comparison.entryB(pair);
   const bool namesDiffer = inB && inB->name != comparison.nameOf(pair);
   title()->setText(displayText(comparison.nameOf(pair)));
-  hint()->setText(displayText(describePair(comparison, pair) +
-                              (namesDiffer && !isUnchanged(pair.status) ? " · in B: " + inB->name : "")));
+  hint()->setText(displayText(describePair(comparison, pair)) + (namesDiffer && !isUnchanged(pair.status)
+                                                                     ? tr(" · in B: %1").arg(displayText(inB->name))
+                                                                     : QString()));
   const bool hasDelta = pair.difference && pair.difference->count > 0;
   if (pair.a == tensors_[kSideA] && pair.b == tensors_[kSideB]) return;
   showTensors({pair.a, pair.b, hasDelta ? deltaOf(pair.a, pair.b) : nullptr});

@@ -24,7 +24,12 @@ class PairPage : public Card {
   void showPair(const Comparison& comparison, const ComparedPair& pair);
   void showNothing();
 
+ protected:
+  void resizeEvent(QResizeEvent* /*event*/) override { arrange(); }
+
  private:
+  /// In a low window, the histograms get a tab of their own and leave the height to the pictures.
+  void arrange();
   QWidget* makePictures();
   QWidget* makeValues();
   QWidget* captioned(QWidget* view, int side);
@@ -40,6 +45,8 @@ class PairPage : public Card {
   QPushButton* largest_;
   QButtonGroup* tabs_ = nullptr;
   QStackedWidget* views_;
+  QWidget* pictures_;
+  QWidget* histograms_;
   HistogramView* overlay_;
   HistogramView* deltaHistogram_;
   PairFigures* figures_;

@@ -1,16 +1,16 @@
 #include "ui/compare/side_picker.h"
 
+#include "ui/widgets/choices.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/label.h"
 
 namespace weighbridge::ui {
 
-SidePicker::SidePicker(Workspace& workspace) : workspace_(workspace), boxA_(new QComboBox), boxB_(new QComboBox) {
+SidePicker::SidePicker(Workspace& workspace)
+    : workspace_(workspace), boxA_(new ElidingComboBox), boxB_(new ElidingComboBox) {
   for (const auto& [box, name] : {std::pair(boxA_, "A"), {boxB_, "B"}}) {
     box->setObjectName(QString("side") + name);
     box->setAccessibleName(tr("Checkpoint %1").arg(name));
-    box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    box->setMinimumWidth(90);
     connect(box, &QComboBox::activated, this,
             [this] { choose(sides_.value(boxA_->currentIndex()), sides_.value(boxB_->currentIndex())); });
   }
@@ -69,8 +69,7 @@ void SidePicker::refill() {
   }
   for (const auto& [box, side] : {std::pair(boxA_, a_), {boxB_, b_}}) {
     box->clear();
-    for (const CompareSide& candidate : sides_)
-      box->addItem(fontMetrics().elidedText(titleOf(candidate), Qt::ElideMiddle, 210));
+    for (const CompareSide& candidate : sides_) box->addItem(titleOf(candidate));
     box->setCurrentIndex(static_cast<int>(sides_.indexOf(side)));
   }
   emit changed();

@@ -4,6 +4,7 @@
 
 #include "core/base/text.h"
 #include "core/edit/fit.h"
+#include "core/edit/generalise.h"
 #include "ui/widgets/text.h"
 
 namespace weighbridge::ui {
@@ -13,6 +14,18 @@ namespace {
 QString withNamesInBold(const QString& text) {
   static const QRegularExpression kQuoted("(?<= )'(.+?)'(?=[ .,:;]|$)");
   return text.toHtmlEscaped().replace(kQuoted, "<b>\\1</b>");
+}
+
+/// What makes the rest of a damaged checkpoint exportable.
+std::vector<Suggestion> offerDroppingDamage(const Checkpoint& result) {
+  std::vector<int> damaged;
+  for (int i = 0; i < std::ssize(result.entries()); ++i) {
+    if (!result.entries()[i].tensor->problem().empty()) damaged.push_back(i);
+  }
+  if (damaged.empty() || damaged.size() == result.entries().size()) return {};
+  const QString text = AdvicePanel::tr("Drop the %1 that cannot be read, so that the rest can be exported.")
+                           .arg(displayText(counted(std::ssize(damaged), "tensor")));
+  return {{text.toStdString(), {{"drop", {{"match", matchField(patternsFor(result, damaged))}}}}}};
 }
 
 }  // namespace
@@ -57,6 +70,8 @@ AdvicePanel::Outlook AdvicePanel::lookAt(const Checkpoint& result, const std::op
                                          Progress& progress) {
   Outlook outlook;
   if (!reference) {
+    outlook.offers = offerDroppingDamage(result);
+    if (!outlook.offers.empty()) return outlook;
     outlook.advice = suggestUnwrapping(result, progress);
     if (outlook.advice.suggestions.empty()) outlook.offers = offerTies(result, progress);
     return outlook;
@@ -64,8 +79,9 @@ AdvicePanel::Outlook AdvicePanel::lookAt(const Checkpoint& result, const std::op
   outlook.advice = suggestFit(result, *reference, progress);
   if (!outlook.advice.suggestions.empty()) return outlook;
   if (result.origin().sideFiles.empty() && reference->config().is_object() && Fit(result, *reference).loads()) {
-    outlook.offers.push_back({fmt::format("Conform to {}, which gives an exported folder its config and tokenizer.",
-                                          inQuotes(reference->origin().title)),
+    outlook.offers.push_back({tr("Conform to %1, which gives an exported folder its config and tokenizer.")
+                                  .arg(QString::fromStdString(inQuotes(reference->origin().title)))
+                                  .toStdString(),
                               {{"conform", {{"reference", reference->origin().path.string()}, {"strict", true}}}}});
   }
   std::ranges::move(offerTies(result, progress), std::back_inserter(outlook.offers));

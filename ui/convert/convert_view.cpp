@@ -23,18 +23,18 @@ ConvertView::ConvertView(Workspace& workspace, Document& document, SelectionActi
       document_(document),
       banner_(new Banner("convertBanner")),
       steps_(new StepsPanel(workspace, document)),
-      presets_(new PresetMenu(document, steps_->presetMenu())),
+      presets_(new PresetMenu(document, steps_->presetButton()->menu())),
+      fit_(new FitBar(workspace, document)),
       advice_(new AdvicePanel(document)),
       preview_(new PreviewPanel(document, actions)),
       result_(new ResultBar(workspace, document)) {
   steps_->footer()->addWidget(makeButton(tr("Open…"), "openRecipe", [this] { askToOpenRecipe(); }));
   steps_->footer()->addWidget(makeButton(tr("Save…"), "saveRecipe", [this] { askToSaveRecipe(); }));
-  steps_->footer()->addWidget(makeButton(tr("Copy as command"), "copyCommand", [this] { copyCommand(nextExport()); }));
+  steps_->footer()->addWidget(makeButton(tr("Copy as command"), "copyCommand", [this] { copyAsCommand(); }));
   steps_->footer()->addStretch();
-  auto* fit = new FitBar(workspace, document);
-  fit->row()->addWidget(preview_->filters());
+  fit_->row()->addWidget(preview_->filters());
   auto* right = new QWidget;
-  QVBoxLayout* column = makeColumn({fit, advice_, preview_, new AuditCard(workspace, document), banner_, result_});
+  QVBoxLayout* column = makeColumn({fit_, advice_, preview_, new AuditCard(workspace, document), banner_, result_});
   column->setStretchFactor(preview_, 1);
   right->setLayout(column);
   setLayout(makeColumn({makeSplitter(steps_, right, 340, "convert")}));
@@ -44,12 +44,24 @@ ConvertView::ConvertView(Workspace& workspace, Document& document, SelectionActi
   connect(&document, &Document::referenceChanged, this, &ConvertView::refresh);
   connect(steps_, &StepsPanel::selectionChanged, this, [this] { preview_->setHighlightedStep(steps_->selected()); });
   connect(result_, &ResultBar::exportRequested, this, &ConvertView::askToExport);
-  connect(preview_, &PreviewPanel::rebuilt, this, [this, fit](const Preview& preview) {
-    fit->showFit(preview.fit ? &*preview.fit : nullptr);
+  connect(preview_, &PreviewPanel::rebuilt, this, [this](const Preview& preview) {
+    fit_->showFit(preview.fit ? &*preview.fit : nullptr);
     result_->showAccounting(preview.accounting);
   });
   connect(presets_, &PresetMenu::remarked, this,
           [this](const QString& message, Severity severity) { say(message, toneOf(severity)); });
+}
+
+void ConvertView::addStep(const StepKind& kind) {
+  steps_->add(kind);
+}
+
+void ConvertView::askForPreset() {
+  steps_->presetButton()->showMenu();
+}
+
+void ConvertView::askForReference() {
+  fit_->askForReference();
 }
 
 void ConvertView::showEvent(QShowEvent* /*event*/) {
@@ -221,7 +233,10 @@ void ConvertView::showExported(const ExportPlan& plan, const Recipe& recipe, boo
     workspace_.open(target)->reload();
     workspace_.setMode(Mode::Inspect);
   };
-  say(message, Tone::Good, {{tr("Open it"), openResult}});
+  std::vector<Banner::Action> actions{{tr("Open it"), openResult}};
+  if (!recipe.empty() && recipePath_.isEmpty())
+    actions.push_back({tr("Save the recipe…"), [this] { askToSaveRecipe(); }});
+  say(message, Tone::Good, actions);
 }
 
 }  // namespace weighbridge::ui

@@ -7,6 +7,7 @@
 namespace weighbridge::ui {
 
 class AdvicePanel;
+class FitBar;
 class PresetMenu;
 class PreviewPanel;
 class ResultBar;
@@ -18,11 +19,14 @@ class ConvertView : public QWidget {
  public:
   ConvertView(Workspace& workspace, Document& document, SelectionActions& actions);
 
+  void addStep(const StepKind& kind);
+  void askForPreset();
+  void askForReference();
+  void copyAsCommand() { copyCommand(nextExport()); }
   /// Replaces the steps, undoably.
   void loadRecipeFrom(const QString& path);
-  /// Returns false, and says why in place, if the recipe was not saved.
-  bool saveRecipeTo(const QString& path);
   void askToOpenRecipe();
+  /// Returns false, and says why in place, if the recipe was not saved.
   bool askToSaveRecipe();
   void askToExport();
   bool isExporting() const { return exporting_.isRunning(); }
@@ -35,6 +39,7 @@ class ConvertView : public QWidget {
   /// What follows from the result is worked out only while this view is showing.
   void refresh();
   void previewCasts();
+  bool saveRecipeTo(const QString& path);
   /// The last export's, in the format that is chosen now.
   ExportChoice nextExport() const;
   void rememberExport(const ExportChoice& choice);
@@ -51,6 +56,7 @@ class ConvertView : public QWidget {
   Banner* banner_;
   StepsPanel* steps_;
   PresetMenu* presets_;
+  FitBar* fit_;
   AdvicePanel* advice_;
   PreviewPanel* preview_;
   ResultBar* result_;

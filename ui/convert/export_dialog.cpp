@@ -188,8 +188,8 @@ void ExportDialog::showFindings(const Findings& findings) {
   constexpr size_t kMostShown = 30;
   while (findings_->count() > 2) delete std::unique_ptr<QLayoutItem>(findings_->takeAt(1))->widget();
   for (const Finding& finding : std::span(findings).first(std::min(findings.size(), kMostShown))) {
-    auto* line = new Label(markOf(finding.severity) + " " + displayText(finding.message), TextStyle::Body,
-                           toneOf(finding.severity));
+    auto* line = new Label(markOf(finding.severity) + " " + withoutOptions(displayText(finding.message)),
+                           TextStyle::Body, toneOf(finding.severity));
     line->setObjectName("exportFinding");
     findings_->insertWidget(findings_->count() - 1, line->wrapping());
   }

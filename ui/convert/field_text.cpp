@@ -73,4 +73,9 @@ qsizetype startOfLastItem(FieldType type, const QString& text) {
   return start;
 }
 
+bool lacksAField(const Step& step) {
+  return std::ranges::any_of(kindOf(step).fields,
+                             [&](const Field& field) { return field.required && !step.fields.contains(field.name); });
+}
+
 }  // namespace weighbridge::ui

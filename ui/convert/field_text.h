@@ -15,4 +15,7 @@ QString textOfValue(FieldType type, const Json& value);
 /// Where the item that is being typed starts: after the last comma of a list, and otherwise at 0.
 qsizetype startOfLastItem(FieldType type, const QString& text);
 
+/// Whether a required field is still empty.
+bool lacksAField(const Step& step);
+
 }  // namespace weighbridge::ui

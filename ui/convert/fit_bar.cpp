@@ -1,7 +1,7 @@
 #include "ui/convert/fit_bar.h"
 
 #include "core/base/text.h"
-#include "ui/convert/checkpoint_menu.h"
+#include "ui/document/checkpoint_menu.h"
 #include "ui/widgets/text.h"
 
 namespace weighbridge::ui {
@@ -38,7 +38,7 @@ FitBar::FitBar(Workspace& workspace, Document& document)
 
 void FitBar::fillMenu() {
   QMenu* menu = reference_->menu();
-  menu->clear();
+  emptyMenu(menu);
   if (document_.referenceDocument()) {
     menu->addAction(tr("&Nothing"), this, [this] { document_.setReference(nullptr); })->setObjectName("noReference");
   }

@@ -19,6 +19,7 @@ class FitBar : public Card {
   FitBar(Workspace& workspace, Document& document);
 
   QHBoxLayout* row() const { return row_; }
+  void askForReference() { reference_->showMenu(); }
   /// Null while there is no reference.
   void showFit(const Fit* fit);
 

@@ -31,11 +31,11 @@ void PresetMenu::fill() {
     }
     for (const Preset* preset : allPresets()) {
       if ((std::ranges::count(suitable_, preset) > 0) != suits) continue;
-      QAction* action = menu_->addAction(
-          displayText(preset->title) + (preset->argument.empty() ? "" : "…") + "\t" + displayText(preset->name), this,
-          [this, preset] { choose(*preset); });
+      QAction* action = menu_->addAction(displayText(preset->title) + (preset->argument.empty() ? "" : "…"), this,
+                                         [this, preset] { choose(*preset); });
       action->setObjectName("preset_" + displayText(preset->name));
-      action->setToolTip(plainTooltip(displayText(preset->help)));
+      action->setToolTip(plainTooltip(
+          tr("%1\nOn the command line: --preset %2").arg(displayText(preset->help), displayText(preset->name))));
     }
   }
 }

@@ -1,7 +1,8 @@
 #include "ui/convert/result_bar.h"
 
 #include "core/base/text.h"
-#include "ui/convert/checkpoint_menu.h"
+#include "ui/convert/field_text.h"
+#include "ui/document/checkpoint_menu.h"
 #include "ui/widgets/text.h"
 
 namespace weighbridge::ui {
@@ -44,7 +45,7 @@ ResultBar::ResultBar(Workspace& workspace, Document& document)
 
 void ResultBar::fillCompareMenu() {
   QMenu* menu = compare_->menu();
-  menu->clear();
+  emptyMenu(menu);
   QAction* original = menu->addAction(tr("The O&riginal"), this, [this] { compareWith(&document_, true); });
   original->setObjectName("compareWithOriginal");
   original->setEnabled(!document_.recipe().empty());
@@ -67,11 +68,16 @@ void ResultBar::showAccounting(const Accounting& accounting) {
 }
 
 void ResultBar::showState(bool isExporting) {
-  constexpr int kWidestTitle = 100;
+  constexpr int kWidestTitle = 150;
   const std::string problem = document_.evaluation().problem();
   const std::string sizes =
       formatBytes(document_.source().totals().bytes) + " → " + formatBytes(document_.result().totals().bytes);
   sizes_->showText(displayText(problem.empty() ? sizes : problem), problem.empty() ? Tone::Muted : Tone::Error);
+  const std::vector<StepOutcome>& steps = document_.evaluation().steps;
+  const auto failed = std::ranges::find_if(steps, [](const StepOutcome& one) { return !one.problem.empty(); });
+  if (failed != steps.end() && lacksAField(failed->step)) {
+    sizes_->showText(tr("Step %1 is not filled in yet.").arg(failed - steps.begin() + 1), Tone::Muted);
+  }
   export_->setEnabled(problem.empty() && !isExporting);
   format_->setText(shortTitleOf(format()));
   const Document* reference = document_.referenceDocument();

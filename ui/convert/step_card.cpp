@@ -4,6 +4,7 @@
 #include <QToolButton>
 
 #include "core/base/text.h"
+#include "ui/convert/field_text.h"
 #include "ui/lora/alpha_prompt.h"
 #include "ui/widgets/text.h"
 
@@ -72,8 +73,7 @@ void StepCard::setStep(const Step& step) {
 void StepCard::setOutcome(const StepOutcome& outcome) {
   const bool failed = !outcome.problem.empty();
   // A step that is still being filled in has made no mistake yet.
-  const bool isIncomplete = std::ranges::any_of(
-      kind_.fields, [&](const Field& field) { return field.required && !outcome.step.fields.contains(field.name); });
+  const bool isIncomplete = lacksAField(outcome.step);
   count_->setText(!outcome.step.enabled() ? tr("off")
                   : outcome.matched == 0 && (failed || kind_.op == "metadata")
                       ? QString()
@@ -83,9 +83,10 @@ void StepCard::setOutcome(const StepOutcome& outcome) {
     outcome_->showText(displayText(kind_.help), Tone::Muted);
   } else {
     const std::string said = outcome.warnings.empty() ? outcome.note : fmt::to_string(fmt::join(outcome.warnings, " "));
-    outcome_->showText(displayText(failed ? outcome.problem : said), failed                     ? Tone::Error
-                                                                     : outcome.warnings.empty() ? Tone::Good
-                                                                                                : Tone::Warning);
+    outcome_->showText(withoutOptions(displayText(failed ? outcome.problem : said)), failed ? Tone::Error
+                                                                                     : outcome.warnings.empty()
+                                                                                         ? Tone::Good
+                                                                                         : Tone::Warning);
   }
   setTone(card_, failed && !isIncomplete ? Tone::Error : Tone::Normal);
 }

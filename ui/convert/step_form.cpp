@@ -9,8 +9,8 @@
 #include <QStringListModel>
 
 #include "core/edit/generalise.h"
-#include "ui/convert/checkpoint_menu.h"
 #include "ui/convert/field_text.h"
+#include "ui/document/checkpoint_menu.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/text.h"
 
@@ -133,7 +133,7 @@ QWidget* StepForm::withChooser(QWidget* editor, const Field& field) {
   chooser->setToolTip(tr("Choose an open checkpoint, a file or a folder"));
   chooser->setFixedWidth(30);
   connect(chooser->menu(), &QMenu::aboutToShow, this, [this, &field, menu = chooser->menu()] {
-    menu->clear();
+    emptyMenu(menu);
     addCheckpointChoices(menu, workspace_, [this, &field](const Path& path) { report(field, path.string()); });
   });
   auto* row = new QWidget;
@@ -146,7 +146,7 @@ void StepForm::setStep(const Step& step) {
 }
 
 void StepForm::setNames(Checkpoint input, Checkpoint reference) {
-  JobCenter::instance().discard(std::make_shared<Checkpoint>(std::exchange(input_, input)));
+  JobCenter::discard(std::make_shared<Checkpoint>(std::exchange(input_, input)));
   reference_ = reference;
 }
 

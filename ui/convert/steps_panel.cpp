@@ -8,6 +8,15 @@
 
 namespace weighbridge::ui {
 
+void addStepKinds(QMenu* menu, const std::function<void(const StepKind&)>& chosen) {
+  menu->setToolTipsVisible(true);
+  for (const StepKind* kind : allStepKinds()) {
+    QAction* action = menu->addAction(displayText(kind->title), menu, [chosen, kind] { chosen(*kind); });
+    action->setObjectName("add_" + displayText(kind->op));
+    action->setToolTip(plainTooltip(displayText(kind->help)));
+  }
+}
+
 StepsPanel::StepsPanel(const Workspace& workspace, Document& document)
     : Card(tr("Steps")),
       workspace_(workspace),
@@ -21,11 +30,7 @@ StepsPanel::StepsPanel(const Workspace& workspace, Document& document)
       scroller_(makeScrolling(column_)),
       footer_(makeRow({})) {
   QPushButton* adder = makeMenuButton(tr("+ Add"), "addStep");
-  for (const StepKind* kind : allStepKinds()) {
-    QAction* action = adder->menu()->addAction(displayText(kind->title), this, [this, kind] { add(*kind); });
-    action->setObjectName("add_" + displayText(kind->op));
-    action->setToolTip(plainTooltip(displayText(kind->help)));
-  }
+  addStepKinds(adder->menu(), [this](const StepKind& kind) { add(kind); });
   addControl(presets_);
   addControl(adder);
   body()->addWidget(scroller_, 1);

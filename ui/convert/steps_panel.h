@@ -8,6 +8,9 @@ namespace weighbridge::ui {
 
 class StepCard;
 
+/// Adds an action for each kind of step.
+void addStepKinds(QMenu* menu, const std::function<void(const StepKind&)>& chosen);
+
 /// The left pane of Convert: the recipe as a column of cards.
 class StepsPanel : public Card {
   Q_OBJECT
@@ -17,7 +20,9 @@ class StepsPanel : public Card {
   /// The row under the steps.
   QHBoxLayout* footer() const { return footer_; }
 
-  QMenu* presetMenu() const { return presets_->menu(); }
+  QPushButton* presetButton() const { return presets_; }
+  /// Appends a blank step, and gives its form the keyboard.
+  void add(const StepKind& kind);
   /// -1 if none is.
   int selected() const { return selected_; }
   /// While they are not known, each cast step says `instead`.
@@ -28,7 +33,6 @@ class StepsPanel : public Card {
 
  private:
   StepCard* makeCard(const StepKind& kind, int position);
-  void add(const StepKind& kind);
   void showRecipe();
   void showOutcomes();
   void select(int position);

@@ -6,6 +6,7 @@
 #include "core/edit/generalise.h"
 #include "core/edit/pattern.h"
 #include "ui/document/tie_dialog.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/text.h"
 
 namespace weighbridge::ui {
@@ -20,7 +21,7 @@ SelectionActions::SelectionActions(Workspace& workspace, QWidget* window)
                       QApplication::clipboard()->setText(
                           QString::fromStdString(selection.name).chopped(selection.isGroup));
                     })),
-      rename_(add(tr("Re&name"), "rename", tr("F2"), [this] { emit renameRequested(); })),
+      rename_(add(tr("Rena&me"), "rename", tr("F2"), [this] { emit renameRequested(); })),
       tie_(add(tr("&Tie To…"), "tie", tr("Ctrl+T"), [this] { chooseTie(); })),
       untie_(add(tr("Unt&ie"), "untie", tr("Ctrl+Shift+T"), [this] { addMatchStep("untie"); })),
       keep_(add(tr("&Keep Only This"), "keep", {}, [this] { addMatchStep("keep"); })),
@@ -48,7 +49,7 @@ void SelectionActions::addTo(QMenu* menu) const {
   menu->addAction(copyName_);
   menu->addSeparator();
   menu->addActions({rename_, tie_, untie_, keep_, drop_});
-  QMenu* steps = menu->addMenu(tr("&Make a Step"));
+  QMenu* steps = menu->addMenu(tr("Make a &Step"));
   steps->menuAction()->setObjectName("makeStep");
   const auto enable = [this, steps] { steps->setEnabled(drop_->isEnabled()); };
   connect(drop_, &QAction::enabledChanged, steps, enable);
@@ -57,8 +58,7 @@ void SelectionActions::addTo(QMenu* menu) const {
 }
 
 void SelectionActions::fillStepMenu(QMenu* menu) const {
-  menu->clear();
-  delete menu->findChild<QMenu*>();
+  emptyMenu(menu);
   const Selection& selection = workspace_.current()->selection();
   const std::string inEveryLayer = withNumbersOpen(selection.name) + (selection.isGroup ? "*" : "");
   menu->addAction(withoutMnemonics(displayText(inEveryLayer)))->setEnabled(false);

@@ -86,7 +86,7 @@ class DetailsCard::Model : public CellTableModel {
 
   void reset(std::shared_ptr<const DetailSections> all, int shown) {
     beginResetModel();
-    JobCenter::instance().discard(std::exchange(sections, std::move(all)));
+    sections = std::move(all);
     section_ = shown;
     endResetModel();
   }
@@ -125,6 +125,8 @@ DetailsCard::DetailsCard()
   table_->setColumnWidths({30, 0});
   table_->fitRows(12);
   wholeValue_->setObjectName("wholeValue");
+  wholeValue_->setAccessibleName(tr("The whole value"));
+  wholeValue_->setTabChangesFocus(true);
   wholeValue_->setReadOnly(true);
   wholeValue_->setFixedHeight(8 * fontMetrics().height());
   wholeValue_->hide();

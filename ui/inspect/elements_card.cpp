@@ -1,7 +1,5 @@
 #include "ui/inspect/elements_card.h"
 
-#include <QShortcut>
-
 #include "core/kernels/moments.h"
 #include "ui/widgets/choices.h"
 #include "ui/widgets/text.h"
@@ -73,13 +71,13 @@ ElementsCard::ElementsCard()
   connect(grid_, &ValueGrid::remarked, this, say);
   connect(heatmap_, &HeatmapView::viewChanged, this, &ElementsCard::updateControls);
   connect(index_, &QLineEdit::returnPressed, this, &ElementsCard::goToTyped);
-  connect(new QShortcut(tr("Ctrl+G"), this), &QShortcut::activated, this, [this] {
-    if (tabs_->checkedId() > kValuesTab) tabs_->button(kHeatmapTab)->setChecked(true);
-    index_->setFocus();
-    index_->selectAll();
-  });
   next_->setToolTip(tr("In row-major order, around to the first (F3)"));
-  connect(new QShortcut(tr("F3"), this), &QShortcut::activated, this, &ElementsCard::goToNextNonFinite);
+}
+
+void ElementsCard::askForIndex() {
+  if (tabs_->checkedId() > kValuesTab) tabs_->button(kHeatmapTab)->setChecked(true);
+  index_->setFocus();
+  index_->selectAll();
 }
 
 void ElementsCard::setTensor(const TensorPtr& tensor) {
@@ -126,7 +124,6 @@ void ElementsCard::goToTyped() {
 }
 
 void ElementsCard::goToNextNonFinite() {
-  if (next_->isHidden()) return;
   searching_.start(
       tr("Searching"),
       [tensor = heatmap_->tensor(), after = heatmap_->picked()](Progress& progress) {

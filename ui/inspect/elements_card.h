@@ -22,11 +22,13 @@ class ElementsCard : public Card {
   void updateControls();
   /// Shows the element in the heatmap or the grid.
   void goTo(const weighbridge::Shape& index);
+  void askForIndex();
+  bool offersNextNonFinite() const { return next_->isVisible(); }
+  void goToNextNonFinite();
   HeatmapView* heatmap() const { return heatmap_; }
 
  private:
   void goToTyped();
-  void goToNextNonFinite();
 
   HeatmapView* heatmap_;
   ValueGrid* grid_;

@@ -13,6 +13,11 @@ std::string_view firstSentenceOf(std::string_view message) {
   return message.substr(0, message.find(". "));
 }
 
+/// The page says where the checkpoint is, so its files go by their names.
+QString messageOf(const Finding& finding, std::string_view message) {
+  return displayText(message).replace(displayText(finding.file), displayText(Path(finding.file).filename().string()));
+}
+
 }  // namespace
 
 class FindingsCard::Model : public CellTableModel {
@@ -21,7 +26,7 @@ class FindingsCard::Model : public CellTableModel {
 
   void reset(Findings findings, const Checkpoint& checkpoint) {
     beginResetModel();
-    JobCenter::instance().discard(std::make_shared<Findings>(std::exchange(findings_, std::move(findings))));
+    JobCenter::discard(std::make_shared<Findings>(std::exchange(findings_, std::move(findings))));
     checkpoint_ = checkpoint;
     endResetModel();
   }
@@ -43,7 +48,8 @@ class FindingsCard::Model : public CellTableModel {
         return finding.tensor.empty() ? Cell::text(displayText(Path(finding.file).filename().string()), Tone::Muted)
                                       : Cell::text(displayText(finding.tensor));
       case kWhatColumn:
-        return Cell::text(displayText(firstSentenceOf(finding.message)), Tone::Normal, displayText(finding.message));
+        return Cell::text(messageOf(finding, firstSentenceOf(finding.message)), Tone::Normal,
+                          displayText(finding.message));
       default:
         return leadsSomewhere(row) ? Cell::text(tr("Show"), Tone::Accent) : Cell();
     }
@@ -86,7 +92,10 @@ void FindingsCard::setFindings(Findings findings, const Checkpoint& checkpoint, 
 }
 
 void FindingsCard::explain(int row) {
-  explanation_->showText(row < 0 ? QString() : displayText(model_->at(row).message), Tone::Muted);
+  if (row < 0) return explanation_->hide();
+  const Finding& finding = model_->at(row);
+  explanation_->showText(messageOf(finding, finding.message),
+                         finding.severity == Severity::Note ? Tone::Muted : Tone::Normal);
 }
 
 void FindingsCard::reveal(int row) {

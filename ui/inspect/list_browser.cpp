@@ -29,7 +29,7 @@ class ListBrowser::Model : public CellTableModel {
 
   void reset(std::shared_ptr<const Json> list, std::vector<int> shown) {
     beginResetModel();
-    JobCenter::instance().discard(std::exchange(list_, std::move(list)));
+    JobCenter::discard(std::exchange(list_, std::move(list)));
     shown_ = std::move(shown);
     endResetModel();
   }

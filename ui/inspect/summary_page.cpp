@@ -26,7 +26,8 @@ SummaryPage::SummaryPage(Document& document, const ValueScan& scan)
       map_(new LayerMap),
       mapCard_(makeMapCard()),
       findings_(new FindingsCard),
-      details_(new DetailsCard) {
+      details_(new DetailsCard),
+      cards_(makeColumn({figures_, mapCard_, findings_, details_, nullptr})) {
   title_->setObjectName("summaryTitle");
   subtitle_->setObjectName("summarySubtitle");
   figures_->setObjectName("summaryFigures");
@@ -34,9 +35,9 @@ SummaryPage::SummaryPage(Document& document, const ValueScan& scan)
   offerSaving(shares_);
   sharesCard->addControl(sharesBy_);
   sharesCard->body()->addWidget(shares_);
-  QVBoxLayout* cards = makeColumn({figures_, sharesCard, mapCard_, findings_, details_, nullptr});
-  cards->insertLayout(0, makeColumn({title_, subtitle_}, 0));
-  setLayout(makeColumn({makeScrolling(cards)}));
+  cards_->insertWidget(1, sharesCard);
+  cards_->insertLayout(0, makeColumn({title_, subtitle_}, 0));
+  setLayout(makeColumn({makeScrolling(cards_)}));
 
   connect(&scan, &ValueScan::advanced, this, [this] {
     if (isVisible()) refresh();
@@ -67,7 +68,7 @@ void SummaryPage::showScope(const SummaryScope& scope) {
   showFindings();
   refreshing_.abandon();
   map_->setEnabled(false);
-  JobCenter::instance().discard(std::exchange(summary_, nullptr));
+  summary_.reset();
   summarising_.start(
       {},
       [checkpoint = document_.shown(), scope](Progress& progress) {
@@ -79,6 +80,23 @@ void SummaryPage::showScope(const SummaryScope& scope) {
         showShares();
         refresh();
       });
+}
+
+bool SummaryPage::stepToFinding(int direction, std::string_view code) {
+  const std::shared_ptr<const Findings> findings = scan_.findings();
+  const int64_t count = std::ssize(*findings);
+  const bool isStillThere =
+      revealed_ >= 0 && revealed_ < count && (*findings)[revealed_].tensor == document_.selection().name;
+  const int64_t start = isStillThere ? revealed_ : direction > 0 ? -1 : 0;
+  for (int64_t step = 1; step <= count; ++step) {
+    const int64_t position = (start + direction * step + count) % count;
+    const Finding& finding = (*findings)[position];
+    if ((!code.empty() && finding.code != code) || !document_.shown().find(finding.tensor)) continue;
+    revealed_ = position;
+    emit revealRequested(finding.tensor, finding.index);
+    return true;
+  }
+  return false;
 }
 
 void SummaryPage::showSubtitle() {
@@ -165,6 +183,10 @@ void SummaryPage::showFindings() {
         } else {
           figures_->set(kFindings, counts.join(", "), {}, toneOf(inScope.front().severity));
         }
+        // An error is what the user came for, so it goes right under the figures.
+        const bool hasError = !inScope.empty() && inScope.front().severity == Severity::Error;
+        cards_->removeWidget(findings_);
+        cards_->insertWidget(cards_->indexOf(hasError ? static_cast<Card*>(figures_) : mapCard_) + 1, findings_);
         findings_->setFindings(std::move(inScope), document_.shown(), scan_.isChecked());
       });
 }

@@ -6,8 +6,8 @@
 #include "core/base/text.h"
 #include "core/export/run_export.h"
 #include "core/formats/numpy/numpy_array.h"
+#include "ui/jobs/save_dialog.h"
 #include "ui/plots/plot_saving.h"
-#include "ui/widgets/save_dialog.h"
 #include "ui/widgets/text.h"
 
 namespace weighbridge::ui {

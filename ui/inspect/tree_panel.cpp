@@ -8,7 +8,7 @@
 #include "ui/inspect/sparkline_delegate.h"
 #include "ui/inspect/tree_columns.h"
 #include "ui/inspect/tree_csv.h"
-#include "ui/widgets/save_dialog.h"
+#include "ui/jobs/save_dialog.h"
 #include "ui/widgets/text.h"
 
 namespace weighbridge::ui {

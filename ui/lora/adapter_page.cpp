@@ -1,10 +1,12 @@
 #include "ui/lora/adapter_page.h"
 
-#include <QFileDialog>
 #include <cmath>
 
 #include "core/base/text.h"
+#include "core/formats/hub_cache.h"
+#include "core/formats/open.h"
 #include "core/io/parallel.h"
+#include "ui/document/checkpoint_menu.h"
 #include "ui/plots/heatmap_view.h"
 #include "ui/plots/spectrum_view.h"
 #include "ui/widgets/text.h"
@@ -46,6 +48,7 @@ AdapterPage::AdapterPage(Workspace& workspace, Document& document)
       heatmap_(new HeatmapView),
       spectrum_(new SpectrumView) {
   subtitle_->setObjectName("adapterSummary");
+  table_->setAccessibleName(tr("Modules of the adapter"));
   table_->setEmptyText(tr("No module lies in this group."));
   QPushButton* merge = makeMenuButton(tr("Merge into"), "mergeInto");
   QHBoxLayout* heading = makeRow({merge});
@@ -108,14 +111,16 @@ void AdapterPage::setOverview(std::shared_ptr<const lora::Overview> overview) {
   overview_ = std::move(overview);
   measures_.clear();
   title_->setText(displayText(overview_->title));
-  std::string facts = fmt::format("{} adapter · {} · {}", nameOf(overview_->dialect),
-                                  counted(std::ssize(overview_->modules), "module"), overview_->summary);
-  if (!overview_->otherTensors.empty()) facts += " · also holds " + listSome(overview_->otherTensors, 2);
-  if (!overview_->baseModel.empty()) facts += " · for " + overview_->baseModel;
-  subtitle_->setText(displayText(facts));
+  QStringList facts{tr("%1 adapter").arg(displayText(nameOf(overview_->dialect))),
+                    displayText(counted(std::ssize(overview_->modules), "module")), displayText(overview_->summary)};
+  if (!overview_->otherTensors.empty())
+    facts << tr("also holds %1").arg(displayText(listSome(overview_->otherTensors, 2)));
+  if (!overview_->baseModel.empty()) facts << tr("for %1").arg(displayText(overview_->baseModel));
+  subtitle_->setText(facts.join(" · "));
   listModules();
   showDoubts();
   measureModules();
+  findNamedBase();
 }
 
 void AdapterPage::listModules() {
@@ -196,22 +201,32 @@ void AdapterPage::showDoubts() {
 }
 
 void AdapterPage::fillMergeMenu(QMenu& menu) {
-  menu.clear();
+  emptyMenu(&menu);
   // A merge reads the adapter's file, which does not have the edits.
   if (!document_.recipe().empty()) return menu.addAction(tr("Export the edited adapter first"))->setEnabled(false);
-  for (Document* base : workspace_.documents()) {
-    if (base == &document_ && !overview_->holdsItsBase) continue;
-    const QString title = base == &document_ ? tr("The base in this file") : withoutMnemonics(base->title());
-    menu.addAction(title, this, [this, base] { mergeInto(*base); })->setObjectName("mergeIntoTab");
+  const auto openAndMerge = [this](const Path& path) { mergeInto(*workspace_.open(path)); };
+  if (overview_->holdsItsBase) {
+    menu.addAction(tr("The Base in This File"), this, [this] { mergeInto(document_); })
+        ->setObjectName("mergeIntoItself");
   }
-  menu.addSeparator();
-  const auto openAndMerge = [this](const QString& path) {
-    if (!path.isEmpty()) mergeInto(*workspace_.open(toPath(path)));
-  };
-  menu.addAction(tr("A Model Folder…"), this,
-                 [=, this] { openAndMerge(QFileDialog::getExistingDirectory(this, tr("Open the Base Model"))); });
-  menu.addAction(tr("A File…"), this,
-                 [=, this] { openAndMerge(QFileDialog::getOpenFileName(this, tr("Open the Base Model"))); });
+  if (!namedBase_.empty()) {
+    menu.addAction(tr("Its Base, %1").arg(withoutMnemonics(displayText(titleOf(namedBase_)))), this,
+                   [this, openAndMerge] { openAndMerge(namedBase_); })
+        ->setObjectName("mergeIntoNamedBase");
+  }
+  addCheckpointChoices(&menu, workspace_, openAndMerge);
+}
+
+void AdapterPage::findNamedBase() {
+  namedBase_.clear();
+  locating_.start(
+      {},
+      [name = overview_->baseModel](Progress&) {
+        std::error_code ignored;
+        const Path path = resolveModelName(name);
+        return !name.empty() && std::filesystem::is_directory(path, ignored) ? path : Path();
+      },
+      [this](Path found) { namedBase_ = std::move(found); });
 }
 
 void AdapterPage::mergeInto(Document& base) {

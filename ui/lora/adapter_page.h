@@ -34,6 +34,7 @@ class AdapterPage : public QWidget {
   void showCurrentModule();
   void showDoubts();
   void fillMergeMenu(QMenu& menu);
+  void findNamedBase();
   void mergeInto(Document& base);
 
   Workspace& workspace_;
@@ -48,6 +49,9 @@ class AdapterPage : public QWidget {
   Card* updateCard_;
   HeatmapView* heatmap_;
   SpectrumView* spectrum_;
+  /// The model that the adapter's config names, if it is on this machine.
+  Path namedBase_;
+  Job locating_;
   Job job_;
 };
 

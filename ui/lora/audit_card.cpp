@@ -17,6 +17,7 @@ AuditCard::AuditCard(Workspace& workspace, Document& document)
       table_(new ModuleTable(columns(), "loraAudit")),
       showModules_(makeToggle(tr("Each module"), "loraAuditModules", [this](bool on) { table_->setVisible(on); })) {
   hint()->setObjectName("loraAuditSummary");
+  table_->setAccessibleName(tr("Merged modules"));
   table_->fitRows(5);
   addControl(showModules_);
   body()->addWidget(advice_);
@@ -133,7 +134,7 @@ void AuditCard::showAudit(lora::Audit audit, Coverage coverage) {
                                        .arg(displayText(counted(std::ssize(audit_), "module")),
                                             approximate(formatShare(lora::lostFraction(audit_)))));
   const Findings advice = lora::adviceOn(audit_, coverage);
-  advice_->showMessage(advice.empty() ? QString() : displayText(advice.front().message), Tone::Warning,
+  advice_->showMessage(advice.empty() ? QString() : withoutOptions(displayText(advice.front().message)), Tone::Warning,
                        {{tr("Cast to F32"), [this] { exportWider(); }}});
   setHidden(audit_.empty());
 }

@@ -5,7 +5,6 @@
 #include "core/base/text.h"
 #include "ui/plots/plot_saving.h"
 #include "ui/widgets/text.h"
-#include "ui/widgets/theme.h"
 
 namespace weighbridge::ui {
 
@@ -227,7 +226,7 @@ void HeatmapView::paintEvent(QPaintEvent* /*event*/) {
   }
   if (!frame_) return;
   if (isLinePlot()) {
-    parts.drawLine(*frame_, frame_->fitted);
+    parts.drawLine(*frame_, chosenRange_ ? frame_->fitted : colourRange(), colours().of(lineTone_));
   } else {
     if (overview_ && overview_ != frame_) parts.drawImage(*overview_, overviewImage_);
     parts.drawImage(*frame_, image_);
@@ -270,10 +269,9 @@ QString HeatmapView::readout() const {
   if (picked_ && pickedValue_) parts << describeElement(*picked_, elementText(*pickedValue_, tensor_->dtype()));
   if (!frame_->showsSingleElements()) {
     const Shape covered = frame_->picture.boxOf(0).extent;
-    parts
-        << tr("one pixel covers %1 elements").arg(displayText(formatShape(isLinePlot() ? Shape{covered[1]} : covered)));
+    parts << tr("%1 elements a pixel").arg(displayText(formatShape(isLinePlot() ? Shape{covered[1]} : covered)));
   }
-  parts << (frame_->exact.empty() ? tr("scroll to zoom in to the values") : tr("scroll to zoom, drag to pan"));
+  parts << (frame_->exact.empty() ? tr("scroll to zoom in") : tr("scroll to zoom, drag to pan"));
   return parts.join(" · ");
 }
 

@@ -7,6 +7,7 @@
 #include "core/analysis/matrix.h"
 #include "ui/jobs/job.h"
 #include "ui/plots/matrix_painter.h"
+#include "ui/widgets/theme.h"
 
 namespace weighbridge::ui {
 
@@ -24,6 +25,7 @@ class HeatmapView : public QWidget {
   const Plane& plane() const { return plane_; }
   void setReduction(Reduction reduction);
   void setRowLabels(RowLabels labels);
+  void setLineTone(Tone tone) { lineTone_ = tone; }
   bool isLinePlot() const { return viewport_.matrix.height() == 1; }
 
   /// Without one, the range fits the picture shown.
@@ -86,6 +88,7 @@ class HeatmapView : public QWidget {
   TensorPtr matrix_;
   Reduction reduction_ = Reduction::LargestMagnitude;
   RowLabels rowLabels_;
+  Tone lineTone_ = Tone::Accent;
   MatrixViewport viewport_;
   std::optional<ColourRange> chosenRange_;
   QList<QPointer<HeatmapView>> colourPartners_;

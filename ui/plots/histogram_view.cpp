@@ -24,11 +24,11 @@ class ValueTicker : public QCPAxisTicker {
   double step_ = 1;
 };
 
-QSharedPointer<QCPAxisTicker> countTicker(double tallest, bool logarithmic) {
+QSharedPointer<QCPAxisTicker> countTicker(double tallest, bool logarithmic, int mostLabels) {
   auto ticker = QSharedPointer<QCPAxisTickerText>::create();
   const int decades = static_cast<int>(std::log10(tallest));
   if (logarithmic) {
-    for (int power = 0; power <= decades + 1; power += decades > 4 ? 2 : 1) {
+    for (int power = 0; power <= decades + 1; power += decades / std::min(mostLabels, 5) + 1) {
       QString label = power == 0 ? "1" : "10";
       for (const QChar digit : power > 1 ? QString::number(power) : QString())
         label += QString("⁰¹²³⁴⁵⁶⁷⁸⁹")[digit.digitValue()];
@@ -37,7 +37,11 @@ QSharedPointer<QCPAxisTicker> countTicker(double tallest, bool logarithmic) {
     return ticker;
   }
   const double unit = std::pow(10.0, decades);
-  const double step = std::max(1.0, unit * (tallest < 2 * unit ? 0.5 : tallest < 5 * unit ? 1 : 2));
+  const double step = std::max(1.0, unit *
+                                        (tallest < 2 * unit   ? 0.5
+                                         : tallest < 5 * unit ? 1
+                                                              : 2) *
+                                        (mostLabels < 5 ? 2 : 1));
   for (int i = 0; i * step <= tallest * 1.1; ++i)
     ticker->addTick(i * step, displayText(formatCount(std::llround(i * step))));
   return ticker;
@@ -50,7 +54,7 @@ HistogramView::HistogramView()
       message_((new Label({}, TextStyle::Body, Tone::Muted))->wrapping()),
       distributions_(std::make_shared<std::vector<Distribution>>()) {
   setLayout(makeColumn({plot_, message_}));
-  setMinimumHeight(110);
+  setMinimumHeight(84);
   message_->setAlignment(Qt::AlignCenter);
   message_->hide();
   plot_->setAccessibleName(tr("Histogram"));
@@ -173,7 +177,7 @@ void HistogramView::redraw() {
       tallest = std::max(tallest, count);
     }
   }
-  plot_->yAxis->setTicker(countTicker(tallest, logarithmic_));
+  plot_->yAxis->setTicker(countTicker(tallest, logarithmic_, std::max(2, height() / fontMetrics().height() - 2)));
   plot_->yAxis->setRange(0, heightOf(tallest) * 1.04);
   for (QCPAxis* axis : {plot_->xAxis, plot_->yAxis}) axis->setVisible(!histograms_.empty());
   plot_->replot(QCustomPlot::rpQueuedReplot);

@@ -46,6 +46,7 @@ class HistogramView : public QWidget {
  protected:
   bool eventFilter(QObject* watched, QEvent* event) override;
   void showEvent(QShowEvent* event) override;
+  void resizeEvent(QResizeEvent* /*event*/) override { redraw(); }
 
  private:
   std::pair<double, double> fullRange() const;

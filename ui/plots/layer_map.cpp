@@ -13,6 +13,8 @@
 namespace weighbridge::ui {
 namespace {
 
+constexpr int kLowestRow = 3;
+
 /// The finite values of some cells, and where each lies between the least and the greatest.
 struct CellSpread {
   explicit CellSpread(std::span<const MapCell> cells) {
@@ -83,7 +85,7 @@ void LayerMap::setCells(std::shared_ptr<const LayerGrid> grid, std::vector<MapCe
       std::max(std::clamp(210 / rows, metrics.height(), metrics.height() + 10), 3 * metrics.height() / rows);
   const bool hasStacks = grid_->columns.front().stack != grid_->columns.back().stack;
   marginHeight_ = (hasStacks ? 2 : 1) * (metrics.height() + 2) + 4;
-  setMinimumHeight(rows * metrics.ascent() + marginHeight_);
+  setMinimumHeight(rows * kLowestRow + marginHeight_);
   setMaximumHeight(rows * roomyRow + marginHeight_);
   updateGeometry();
 }
@@ -92,8 +94,10 @@ QSize LayerMap::sizeHint() const {
   return {0, cells_.empty() ? 0 : maximumHeight()};
 }
 
-int LayerMap::rowHeight() const {
-  return std::max(1, (height() - marginHeight_) / static_cast<int>(grid_->rows.size()));
+double LayerMap::rowHeight() const {
+  // Whole pixels keep the rows even, but low rows cannot spare the remainder.
+  const double share = std::max(1.0, (height() - marginHeight_) / static_cast<double>(grid_->rows.size()));
+  return share < 3 * kLowestRow ? share : std::floor(share);
 }
 
 void LayerMap::setFormat(std::function<QString(double)> format) {
@@ -126,7 +130,9 @@ QRectF LayerMap::areaOf(int cell) const {
   const auto edge = [&](int column) { return std::round(area.left() + area.width() * column / columns); };
   const int row = cell / columns;
   const double left = edge(cell % columns);
-  return {left, area.top() + row * rowHeight(), std::max(1.0, edge(cell % columns + 1) - left), rowHeight() * 1.0};
+  const double top = std::round(row * rowHeight());
+  return {left, area.top() + top, std::max(1.0, edge(cell % columns + 1) - left),
+          std::round((row + 1) * rowHeight()) - top};
 }
 
 int LayerMap::cellAt(QPointF point) const {
@@ -159,18 +165,13 @@ void LayerMap::drawCells(QPainter& painter) const {
       const MapCell& cell = cells_[i];
       if (cell.name < 0) continue;
       QRectF area = areaOf(static_cast<int>(i));
-      area.adjust(0, 0, area.width() > 3 ? -1 : 0, -1);
+      area.adjust(0, 0, area.width() > 3 ? -1 : 0, rowHeight() > 6 ? -1 : 0);
       const bool isMeasured = cell.state == MapCell::State::Measured;
       const QColor blank = cell.state == MapCell::State::Unchanged ? colours().border : colours().hover;
       painter.fillRect(area, isMeasured ? QColor(scale.colourOf(spread.placeOf(cell.value))) : blank);
       painter.setPen(Qt::black);
       if (isMeasured && !std::isfinite(cell.value)) painter.drawText(area, Qt::AlignCenter, "!");
     }
-    const QRectF label(0, areaOf(static_cast<int>(row * columns)).top(), gridArea().left() - 7, rowHeight() - 1);
-    painter.setPen(colours().muted);
-    painter.drawText(label, Qt::AlignRight | Qt::AlignVCenter | Qt::TextDontClip,
-                     painter.fontMetrics().elidedText(displayText(grid_->rows[row].label), Qt::ElideLeft,
-                                                      static_cast<int>(label.width()) + 1));
   }
   if (whole.low > whole.high) return;
   const QRectF bar(gridArea().right() + 8, gridArea().top(), 9, std::min(gridArea().height() - 1, 260.0));
@@ -178,6 +179,24 @@ void LayerMap::drawCells(QPainter& painter) const {
                 isScaledByRow_ ? tr("most") : format_(whole.high));
   if (!isScaledByRow_ && whole.isLogarithmic())
     painter.drawText(bar.adjusted(14, 0, 60, 0), Qt::AlignVCenter, tr("log"));
+}
+
+void LayerMap::drawRowLabels(QPainter& painter) const {
+  const QFontMetrics metrics = painter.fontMetrics();
+  const int columns = static_cast<int>(grid_->columns.size());
+  // Rows lower than the text take turns, in step with the current row so that it always has its label.
+  const int step = static_cast<int>(std::ceil(metrics.ascent() / rowHeight()));
+  const int currentRow = current_ < 0 ? -1 : current_ / columns;
+  for (int row = currentRow < 0 ? step / 2 : currentRow % step; row < std::ssize(grid_->rows); row += step) {
+    QRectF label(0, 0, gridArea().left() - 7, metrics.height());
+    label.moveTop(std::max(-3.0, areaOf(row * columns).center().y() - label.height() / 2 - 0.5));
+    painter.setPen(row == currentRow ? colours().text : colours().muted);
+    painter.drawText(
+        label, Qt::AlignRight | Qt::AlignVCenter | Qt::TextDontClip,
+        metrics.elidedText(displayText(grid_->rows[row].label), Qt::ElideLeft, static_cast<int>(label.width()) + 1));
+    if (step > 1)
+      painter.fillRect(QRectF(label.right() + 2, areaOf(row * columns).center().y(), 4, 1), colours().faint);
+  }
 }
 
 void LayerMap::drawColumnLabels(QPainter& painter) const {
@@ -207,6 +226,7 @@ void LayerMap::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
   painter.setFont(smallFont(font()));
   drawCells(painter);
+  drawRowLabels(painter);
   drawColumnLabels(painter);
   if (current_ < 0) return;
   painter.setPen(QPen(colours().text, 2, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));

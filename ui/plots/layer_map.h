@@ -30,7 +30,7 @@ class LayerMap : public QWidget {
  public:
   LayerMap();
 
-  /// The map asks for the height its rows need, and can do with a little less. A null grid shows nothing.
+  /// The map asks for the height its rows need, and with less labels only some. A null grid shows nothing.
   void setCells(std::shared_ptr<const LayerGrid> grid, std::vector<MapCell> cells);
   /// Spells values for the legend and tooltips.
   void setFormat(std::function<QString(double)> format);
@@ -55,11 +55,12 @@ class LayerMap : public QWidget {
   bool event(QEvent* event) override;
 
  private:
-  int rowHeight() const;
+  double rowHeight() const;
   QRectF gridArea() const;
   int cellAt(QPointF point) const;
   QString describe(int cell) const;
   void drawCells(QPainter& painter) const;
+  void drawRowLabels(QPainter& painter) const;
   void drawColumnLabels(QPainter& painter) const;
 
   std::shared_ptr<const LayerGrid> grid_;

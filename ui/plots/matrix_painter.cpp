@@ -69,7 +69,7 @@ void MatrixPainter::drawValues(const MatrixFrame& frame, const ColourScale& scal
     QString text = kind == DTypeKind::Integer ? elementText(frame.exact[i], frame.dtype) : valueText(value, 4);
     for (int digits = 3; digits > 1 && !fits(text); --digits) text = valueText(value, digits);
     // A number cut off by the edge would read as another.
-    if (!viewport_.area.adjusted(-2, -3, 2, 3).contains(metrics.boundingRect(area, Qt::AlignCenter, text))) continue;
+    if (!viewport_.area.adjusted(0, -3, 0, 3).contains(metrics.boundingRect(area, Qt::AlignCenter, text))) continue;
     painter_.setPen(inkOn(scale.colourOf(frame.picture.pixels[i])));
     painter_.drawText(area, Qt::AlignCenter, text);
   }
@@ -102,14 +102,14 @@ void MatrixPainter::drawLegend(const MatrixFrame& frame, ColourRange range) {
   ColourScale(range).drawBar(painter_, bar, caption(range.low), caption(range.high));
 }
 
-void MatrixPainter::drawLine(const MatrixFrame& frame, ColourRange range) {
+void MatrixPainter::drawLine(const MatrixFrame& frame, ColourRange range, const QColor& colour) {
   const QRectF& area = viewport_.area;
   const double spread = range.high - range.low;
   const double margin = spread > 0 ? spread * 0.08 : std::max(0.5, std::abs(range.low) * 0.1);
   const double height = spread + 2 * margin;
   if (!std::isfinite(height)) return;
   const auto yOf = [&](double value) { return area.bottom() - (value - range.low + margin) / height * area.height(); };
-  const double step = roundStep(height * std::min(0.4, 34 / area.height()));
+  const double step = roundStep(height * std::min(0.3, 24 / area.height()));
   const double firstTick = std::ceil((range.low - margin) / step);
   for (int i = 0; i < 50 && (firstTick + i) * step < range.high + margin; ++i) {
     const double tick = (firstTick + i) * step;
@@ -138,9 +138,9 @@ void MatrixPainter::drawLine(const MatrixFrame& frame, ColourRange range) {
     if (top != bottom) segments << QLineF(top, bottom);
     points << (top + bottom) / 2;
   }
-  painter_.setPen(QPen(colours().accent, 1.2));
+  painter_.setPen(QPen(colour, 1.2));
   painter_.drawLines(segments);
-  painter_.setPen(QPen(colours().accent, viewport_.cellSize().width() > 7 ? 5 : 1.2, Qt::SolidLine, Qt::RoundCap));
+  painter_.setPen(QPen(colour, viewport_.cellSize().width() > 7 ? 5 : 1.2, Qt::SolidLine, Qt::RoundCap));
   painter_.drawPoints(points.data(), static_cast<int>(points.size()));
 }
 

@@ -23,7 +23,7 @@ class MatrixPainter {
   void drawDetails(const MatrixFrame& frame, const ColourScale& scale);
   void drawLegend(const MatrixFrame& frame, ColourRange range);
   /// With its value axis.
-  void drawLine(const MatrixFrame& frame, ColourRange range);
+  void drawLine(const MatrixFrame& frame, ColourRange range, const QColor& colour);
   void drawPick(const Shape& element, bool isLine);
   void drawRowAxis(const RowLabels& labels);
   void drawColumnAxis();

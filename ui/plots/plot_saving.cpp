@@ -3,7 +3,7 @@
 #include <qcustomplot.h>
 
 #include "core/io/staging.h"
-#include "ui/widgets/save_dialog.h"
+#include "ui/jobs/save_dialog.h"
 #include "ui/widgets/theme.h"
 
 namespace weighbridge::ui {

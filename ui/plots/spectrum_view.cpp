@@ -121,10 +121,9 @@ void SpectrumView::describe(int64_t position) {
   const std::vector<double>& values = spectrum_->singularValues;
   const bool isOnBar = position >= 0 && position < std::ssize(values);
   const size_t count = isOnBar ? position + 1 : values.size();
-  summary_->setText(tr("Stable rank %1 · σ%2 = %3 · the first %4 %5 %6 of the squared norm")
+  summary_->setText(tr("Stable rank %1 · σ%2 = %3 · %5 of the squared norm in the first %4")
                         .arg(valueText(spectrum_->stableRank(), 4), QString::number(isOnBar ? count : 1),
                              valueText(values[isOnBar ? position : 0], 4), QString::number(count),
-                             count == 1 ? tr("holds") : tr("hold"),
                              displayText(formatShare(spectrum_->energyOfLeading(count)))));
 }
 

@@ -1,6 +1,7 @@
 #include "ui/widgets/cell_delegate.h"
 
 #include <QPainter>
+#include <QRegularExpression>
 
 #include "ui/widgets/text.h"
 
@@ -28,14 +29,15 @@ QString joined(const QList<TextRun>& runs) {
   return text;
 }
 
-/// Returns where the runs end. A name loses its start, which it shares with its neighbours.
+/// Returns where the runs end.
 qreal drawRuns(QPainter& painter, const QList<TextRun>& runs, const QFont& font, QRectF area) {
   for (const TextRun& run : runs) {
     if (area.width() <= 0) break;
     painter.setFont(fontOf(run, font));
     const QFontMetricsF metrics(painter.font());
     const bool isName = runs.size() == 1 && !run.text.contains(' ');
-    const QString text = metrics.elidedText(run.text, isName ? Qt::ElideLeft : Qt::ElideRight, area.width() + 1);
+    const QString text = isName ? shortenedName(run.text, metrics, area.width() + 1)
+                                : metrics.elidedText(run.text, Qt::ElideRight, area.width() + 1);
     const qreal width = metrics.horizontalAdvance(text);
     if (run.style == TextRun::Highlighted) {
       painter.fillRect(QRectF(area.left(), area.top() + 4, width, area.height() - 8), colours().highlight);
@@ -54,6 +56,17 @@ Cell cellAt(const QModelIndex& index) {
 }
 
 }  // namespace
+
+QString shortenedName(QString name, const QFontMetricsF& metrics, qreal width) {
+  static const std::array kDispensable{QRegularExpression(R"(^((base_model|model|transformer|[a-z]*berta?)\.)+)"),
+                                       QRegularExpression(R"(\.weight$)"),
+                                       QRegularExpression(R"([.…]?\b(layers?|blocks?)\.(?=\d))")};
+  for (const QRegularExpression& part : kDispensable) {
+    if (metrics.horizontalAdvance(name) <= width) return name;
+    name.replace(part, "…");
+  }
+  return metrics.elidedText(name, name.contains('.') ? Qt::ElideLeft : Qt::ElideRight, width);
+}
 
 Cell Cell::text(const QString& text, Tone tone, const QString& tooltip) {
   return {.runs = {{text, tone}}, .tooltip = tooltip};

@@ -37,6 +37,10 @@ inline constexpr int kCellRole = Qt::UserRole;
 /// Whether `Cell::data` has an answer, so that a model need not build the cell for the other roles.
 bool isCellRole(int role);
 
+/// Fits a tensor's name into a width. What nearly all names share goes first ("model.", ".weight", "layers."), and
+/// then the start.
+QString shortenedName(QString name, const QFontMetricsF& metrics, qreal width);
+
 /// Paints models whose data comes from `Cell::data`, or plain display text.
 class CellDelegate : public QStyledItemDelegate {
   Q_OBJECT

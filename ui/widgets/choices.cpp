@@ -1,5 +1,8 @@
 #include "ui/widgets/choices.h"
 
+#include <QAbstractItemView>
+#include <QStylePainter>
+
 #include "ui/widgets/controls.h"
 
 namespace weighbridge::ui {
@@ -12,6 +15,26 @@ QComboBox* makeChoice(const QString& purpose, const char* name, const QStringLis
   box->addItems(options);
   QObject::connect(box, &QComboBox::currentIndexChanged, box, chosen);
   return box;
+}
+
+ElidingComboBox::ElidingComboBox() {
+  setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  setMinimumWidth(90);
+}
+
+void ElidingComboBox::showPopup() {
+  view()->setMinimumWidth(view()->sizeHintForColumn(0) + 2 * kGap);
+  QComboBox::showPopup();
+}
+
+void ElidingComboBox::paintEvent(QPaintEvent* /*event*/) {
+  QStyleOptionComboBox option;
+  initStyleOption(&option);
+  const QRect field = style()->subControlRect(QStyle::CC_ComboBox, &option, QStyle::SC_ComboBoxEditField, this);
+  option.currentText = fontMetrics().elidedText(option.currentText, Qt::ElideMiddle, field.width() - 2);
+  QStylePainter painter(this);
+  painter.drawComplexControl(QStyle::CC_ComboBox, option);
+  painter.drawControl(QStyle::CE_ComboBoxLabel, option);
 }
 
 QButtonGroup* addTabs(QHBoxLayout* row, const QList<TabTitle>& titles, const std::function<void(int)>& chosen) {

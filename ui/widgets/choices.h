@@ -12,6 +12,16 @@ namespace weighbridge::ui {
 QComboBox* makeChoice(const QString& purpose, const char* name, const QStringList& options,
                       const std::function<void(int)>& chosen);
 
+/// Takes any width, and shortens its text in the middle.
+class ElidingComboBox : public QComboBox {
+ public:
+  ElidingComboBox();
+  void showPopup() override;
+
+ protected:
+  void paintEvent(QPaintEvent* event) override;
+};
+
 struct TabTitle {
   QString text;
   const char* name;

@@ -1,10 +1,20 @@
 #include "ui/widgets/controls.h"
 
+#include <QKeyEvent>
 #include <QSettings>
 #include <QToolButton>
 
 namespace weighbridge::ui {
 namespace {
+
+/// Enter presses the button that has the keyboard, and never a dialog's default button in its place.
+class Button : public QPushButton {
+  using QPushButton::QPushButton;
+
+  void keyPressEvent(QKeyEvent* event) override {
+    event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter ? click() : QPushButton::keyPressEvent(event);
+  }
+};
 
 template <class Layout>
 Layout* makeBox(std::initializer_list<QWidget*> widgets, int spacing) {
@@ -23,7 +33,7 @@ QPushButton* withProperty(QPushButton* button, const char* property) {
 }  // namespace
 
 QPushButton* makeButton(const QString& text, const char* name, const std::function<void()>& clicked) {
-  auto* button = new QPushButton(text);
+  auto* button = new Button(text);
   button->setObjectName(name);
   button->setAutoDefault(false);
   // A click leaves the keyboard where it was.
@@ -70,6 +80,11 @@ QPushButton* makeMenuButton(const QString& text, const char* name) {
   return button;
 }
 
+void emptyMenu(QMenu* menu) {
+  menu->clear();
+  qDeleteAll(menu->findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
+}
+
 QLineEdit* makeFilterField(const QString& placeholder, const char* name, const std::function<void()>& changed) {
   auto* field = new QLineEdit;
   field->setObjectName(name);
@@ -108,11 +123,10 @@ QSplitter* makeSplitter(QWidget* left, QWidget* right, int leftWidth, const char
   splitter->setChildrenCollapsible(false);
   splitter->addWidget(left);
   splitter->addWidget(right);
-  // Sizes are shares of a 1440-pixel window, so that both panes give way in a smaller one.
-  const int share = QSettings().value(key, leftWidth).toInt();
-  splitter->setSizes({share * 10, (1410 - share) * 10});
+  splitter->setStretchFactor(1, 1);
+  splitter->setSizes({QSettings().value(key, leftWidth).toInt(), 1});
   QObject::connect(splitter, &QSplitter::splitterMoved, splitter,
-                   [splitter, key](int position) { QSettings().setValue(key, position * 1420 / splitter->width()); });
+                   [key](int position) { QSettings().setValue(key, position); });
   return splitter;
 }
 

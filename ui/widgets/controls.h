@@ -24,6 +24,8 @@ QAbstractButton* makeIconButton(const char* icon, const QString& title, const ch
                                 const std::function<void()>& clicked);
 /// Fill its `menu()`.
 QPushButton* makeMenuButton(const QString& text, const char* name);
+/// Unlike `QMenu::clear`, this deletes the submenus too.
+void emptyMenu(QMenu* menu);
 QLineEdit* makeFilterField(const QString& placeholder, const char* name, const std::function<void()>& changed);
 
 /// Layouts without margins. A null widget is a stretch.
@@ -32,7 +34,7 @@ QVBoxLayout* makeColumn(std::initializer_list<QWidget*> widgets, int spacing = k
 
 /// Scrolls vertically only.
 QScrollArea* makeScrolling(QLayout* content);
-/// Two panes whose widths are remembered under `name`.
+/// Two panes. The left keeps its width as the window is resized, and that is remembered under `name`.
 QSplitter* makeSplitter(QWidget* left, QWidget* right, int leftWidth, const char* name);
 
 }  // namespace weighbridge::ui

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <QFile>
+#include <QRegularExpression>
 #include <QStringList>
 #include <cmath>
 #include <ranges>
@@ -26,6 +27,10 @@ QString plainTooltip(const QString& text) {
   if (text.isEmpty()) return {};
   return QString("<p style='white-space:%1'>%2</p>")
       .arg(text.size() > 100 ? "pre-wrap" : "pre", text.left(kLongest).toHtmlEscaped());
+}
+
+QString withoutOptions(QString message) {
+  return message.remove(QRegularExpression(R"( \(--[a-z]+ \w+\))"));
 }
 
 QString withoutMnemonics(QString text) {

@@ -12,6 +12,8 @@ QString displayText(std::string_view text);
 QString messageText(std::string_view text);
 /// Qt guesses whether a tooltip is rich text; this one always shows `text` as it is.
 QString plainTooltip(const QString& text);
+/// Without the command-line options, such as " (--dtype F32)", that the core's messages name.
+QString withoutOptions(QString message);
 /// For buttons, tabs and menus, where an ampersand would mark a shortcut.
 QString withoutMnemonics(QString text);
 

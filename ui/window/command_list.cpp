@@ -14,6 +14,7 @@ CommandList::CommandList(const QMenuBar& menus, QWidget* parent)
   setAttribute(Qt::WA_DeleteOnClose);
   setWindowTitle(tr("Commands"));
   table_->horizontalHeader()->hide();
+  table_->setAccessibleName(tr("Commands"));
   table_->setColumnWidths({0, 16});
   table_->setSelectionMode(QAbstractItemView::SingleSelection);
   table_->setFocusPolicy(Qt::NoFocus);
@@ -31,6 +32,8 @@ void CommandList::collect(const QList<QAction*>& actions, const QString& path) {
   for (QAction* action : actions) {
     if (action->isSeparator() || !action->isEnabled()) continue;
     if (action->menu()) {
+      // Some menus fill themselves only when they open.
+      emit action->menu()->aboutToShow();
       collect(action->menu()->actions(), path + action->iconText() + " › ");
     } else {
       commands_.append({path + action->iconText(), action});
@@ -44,7 +47,7 @@ void CommandList::refill() {
   listed_.clear();
   for (const auto& command : commands_) {
     const auto isInTitle = [&](const QString& word) { return command.first.contains(word, Qt::CaseInsensitive); };
-    if (!std::ranges::all_of(words, isInTitle)) continue;
+    if (!command.second || !std::ranges::all_of(words, isInTitle)) continue;
     listed_ << command.second;
     rows.append({Cell::text(command.first),
                  Cell::number(command.second->shortcut().toString(QKeySequence::NativeText), {}, 0, Tone::Muted)});

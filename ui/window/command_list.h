@@ -2,6 +2,7 @@
 
 #include <QDialog>
 #include <QMenuBar>
+#include <QPointer>
 
 #include "ui/widgets/controls.h"
 #include "ui/widgets/table_view.h"
@@ -22,8 +23,9 @@ class CommandList : public QDialog {
   void refill();
   void runCurrent();
 
-  QList<std::pair<QString, QAction*>> commands_;
-  QList<QAction*> listed_;
+  /// A menu that refills itself deletes its actions.
+  QList<std::pair<QString, QPointer<QAction>>> commands_;
+  QList<QPointer<QAction>> listed_;
   QLineEdit* filter_;
   CellListModel* model_;
   TableView* table_;

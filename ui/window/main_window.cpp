@@ -1,20 +1,21 @@
 #include "ui/window/main_window.h"
 
 #include <QCloseEvent>
-#include <QFileDialog>
 #include <QMessageBox>
 #include <QMimeData>
+#include <QScreen>
 #include <QSettings>
 
-#include "core/formats/format.h"
 #include "core/formats/hub_cache.h"
 #include "ui/compare/compare_view.h"
 #include "ui/convert/convert_view.h"
+#include "ui/document/checkpoint_menu.h"
+#include "ui/document/recent_files.h"
+#include "ui/widgets/keyboard_focus.h"
 #include "ui/widgets/text.h"
 #include "ui/window/document_page.h"
 #include "ui/window/example.h"
 #include "ui/window/message_page.h"
-#include "ui/window/recent_files.h"
 #include "ui/window/start_page.h"
 #include "ui/window/status_bar.h"
 #include "ui/window/top_bar.h"
@@ -23,6 +24,7 @@ namespace weighbridge::ui {
 namespace {
 
 constexpr const char* kGeometryKey = "geometry";
+constexpr QSize kFirstSize(1440, 880);
 
 QStringList localPathsIn(const QMimeData& data) {
   QStringList paths;
@@ -30,10 +32,6 @@ QStringList localPathsIn(const QMimeData& data) {
     if (url.isLocalFile()) paths << url.toLocalFile();
   }
   return paths;
-}
-
-QString lastFolder() {
-  return QFileInfo(recentFiles().value(0)).path();
 }
 
 }  // namespace
@@ -46,7 +44,9 @@ MainWindow::MainWindow()
       compare_(new CompareView(workspace_, makeCompareInvitation())) {
   addEditMenu();
   addViewMenu();
+  addInspectMenu();
   menuBar()->addMenu(tr("&Compare"))->addActions(compare_->commands());
+  addConvertMenu();
   addHelpMenu();
   pages_->addWidget(start_);
   pages_->addWidget(compare_);
@@ -55,7 +55,10 @@ MainWindow::MainWindow()
   centralWidget()->setLayout(makeColumn({topBar_, pages_}, 0));
   setStatusBar(new StatusBar(workspace_));
   setAcceptDrops(true);
-  if (!restoreGeometry(QSettings().value(kGeometryKey).toByteArray())) resize(1440, 880);
+  if (!restoreGeometry(QSettings().value(kGeometryKey).toByteArray())) {
+    resize(kFirstSize.boundedTo(screen()->availableSize()));
+    if (size() != kFirstSize) setWindowState(Qt::WindowMaximized);
+  }
 
   connect(start_, &StartPage::fileRequested, this, &MainWindow::askForFile);
   connect(start_, &StartPage::folderRequested, this, &MainWindow::askForFolder);
@@ -63,8 +66,10 @@ MainWindow::MainWindow()
   connect(start_, &StartPage::pathChosen, this, [this](const QString& path) { openAll({path}); });
   connect(topBar_, &TopBar::closeRequested, this, &MainWindow::closeDocument);
   connect(&workspace_, &Workspace::opened, this, &MainWindow::addPageFor);
-  connect(&workspace_, &Workspace::closing, this,
-          [this](Document* document) { documentPages_.take(document)->deleteLater(); });
+  connect(&workspace_, &Workspace::closing, this, [this](Document* document) {
+    documentPages_.take(document)->deleteLater();
+    updateTitleAndActions();
+  });
   connect(&workspace_, &Workspace::currentChanged, this, &MainWindow::showCurrent);
   connect(&workspace_, &Workspace::modeChanged, this, &MainWindow::showCurrent);
   showCurrent();
@@ -97,19 +102,11 @@ void MainWindow::openExample() {
 }
 
 void MainWindow::askForFile() {
-  QStringList patterns{"*.index.json"};
-  for (const Format* format : allFormats()) {
-    for (const std::string_view extension : format->extensions) patterns << "*" + displayText(extension);
-  }
-  // Without resolving links, a file in the Hugging Face cache keeps its name and its siblings.
-  openAll(QFileDialog::getOpenFileNames(this, tr("Open Checkpoint"), lastFolder(),
-                                        tr("Checkpoints (%1);;All files (*)").arg(patterns.join(' ')), nullptr,
-                                        QFileDialog::DontResolveSymlinks));
+  openAll(askForCheckpointFiles(this));
 }
 
 void MainWindow::askForFolder() {
-  const QString folder = QFileDialog::getExistingDirectory(this, tr("Open Model Folder"), lastFolder());
-  if (!folder.isEmpty()) openAll({folder});
+  if (const QString folder = askForCheckpointFolder(this); !folder.isEmpty()) openAll({folder});
 }
 
 QWidget* MainWindow::makeCompareInvitation() {
@@ -118,6 +115,9 @@ QWidget* MainWindow::makeCompareInvitation() {
                                                 "this one before and after."));
   page->addButton(makePrimaryButton(tr("Open a file…"), "compareFile", [this] { askForFile(); }));
   page->addButton(makeButton(tr("Open a folder…"), "compareFolder", [this] { askForFolder(); }));
+  QPushButton* known = makeMenuButton(tr("Recent and cached"), "compareKnown");
+  addKnownCheckpoints(known->menu(), [this](const Path& path) { workspace_.open(path); });
+  page->addButton(known);
   page->addButton(makeButton(tr("Compare two of its tensors…"), "compareWithin", [this] {
     workspace_.compare({workspace_.current()}, {workspace_.current()});
     compare_->askForTwoTensorsSoon();
@@ -131,7 +131,9 @@ void MainWindow::addPageFor(Document* document) {
   pages_->addWidget(page);
   undo_.addStack(document->undoStack());
   connect(page, &DocumentPage::closeRequested, this, [this, document] { closeDocument(document); });
+  connect(page, &DocumentPage::remarked, this, [this](const QString& text) { statusBar()->showMessage(text, 4000); });
   connect(document, &Document::unsavedEditsChanged, this, &MainWindow::updateTitleAndActions);
+  connect(document, &Document::selectionChanged, this, &MainWindow::updateTitleAndActions);
   connect(document, &Document::stateChanged, this, [this, document] {
     if (document->state() == Document::State::Ready) rememberRecentFile(fromPath(document->path()));
     updateTitleAndActions();
@@ -142,9 +144,14 @@ void MainWindow::addPageFor(Document* document) {
   });
 }
 
+DocumentPage* MainWindow::showInspectPage() {
+  workspace_.setMode(Mode::Inspect);
+  return currentPage();
+}
+
 ConvertView* MainWindow::showConvertView() {
   workspace_.setMode(Mode::Convert);
-  return documentPages_[workspace_.current()]->convertView();
+  return currentPage()->convertView();
 }
 
 void MainWindow::showCurrent() {
@@ -165,7 +172,7 @@ void MainWindow::updateTitleAndActions() {
   const Document* document = workspace_.current();
   setWindowTitle(document ? tr("%1%2 — Weighbridge").arg(document->title(), document->hasUnsavedEdits() ? " •" : "")
                           : tr("Weighbridge"));
-  for (QAction* action : documentActions_) action->setEnabled(document && document->state() == Document::State::Ready);
+  for (const auto& [action, condition] : conditions_) action->setEnabled(condition());
 }
 
 bool MainWindow::confirmClosing(Document* document) {
@@ -214,6 +221,10 @@ void MainWindow::dropEvent(QDropEvent* event) {
 void MainWindow::keyPressEvent(QKeyEvent* event) {
   if (event->key() != Qt::Key_Escape) return QMainWindow::keyPressEvent(event);
   JobCenter::instance().stopVisible();
+}
+
+bool MainWindow::focusNextPrevChild(bool next) {
+  return moveFocusInLayoutOrder(this, next);
 }
 
 }  // namespace weighbridge::ui

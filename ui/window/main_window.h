@@ -30,15 +30,20 @@ class MainWindow : public QMainWindow {
   void dragEnterEvent(QDragEnterEvent* event) override;
   void dropEvent(QDropEvent* event) override;
   void keyPressEvent(QKeyEvent* event) override;
+  bool focusNextPrevChild(bool next) override;
 
  private:
   // In main_window_menus.cpp.
   QList<QAction*> addFileMenu();
   void addEditMenu();
   void addViewMenu();
+  void addInspectMenu();
+  void addConvertMenu();
   void addHelpMenu();
+  QAction* enabledWhile(std::function<bool()> condition, QAction* action);
   /// An action that is enabled while the current document is open.
   QAction* needingDocument(QAction* action);
+  bool hasReadyDocument() const;
   void focusFilter();
   void showNeighbourTab(int offset);
 
@@ -46,6 +51,8 @@ class MainWindow : public QMainWindow {
   void askForFolder();
   QWidget* makeCompareInvitation();
   void addPageFor(Document* document);
+  DocumentPage* currentPage() const { return documentPages_.value(workspace_.current()); }
+  DocumentPage* showInspectPage();
   ConvertView* showConvertView();
   void showCurrent();
   void updateTitleAndActions();
@@ -55,7 +62,7 @@ class MainWindow : public QMainWindow {
   Workspace workspace_;
   QUndoGroup undo_;
   SelectionActions* selectionActions_;
-  QList<QAction*> documentActions_;
+  QList<std::pair<QAction*, std::function<bool()>>> conditions_;
   TopBar* topBar_;
   QStackedWidget* pages_;
   StartPage* start_;

@@ -1,42 +1,59 @@
 #include <QActionGroup>
 #include <QApplication>
+#include <QKeyEvent>
 #include <QLineEdit>
 #include <QMenuBar>
 #include <QMessageBox>
 
 #include "ui/convert/convert_view.h"
+#include "ui/convert/steps_panel.h"
+#include "ui/document/checkpoint_menu.h"
+#include "ui/document/recent_files.h"
 #include "ui/widgets/text.h"
 #include "ui/window/command_list.h"
 #include "ui/window/document_page.h"
 #include "ui/window/main_window.h"
-#include "ui/window/recent_files.h"
 #include "ui/window/start_page.h"
 
 namespace weighbridge::ui {
+namespace {
+
+/// For keys that the widgets answer themselves: the menu names them, but does not take them away.
+void onlyNameShortcut(QAction* action) {
+  action->setShortcutContext(Qt::WidgetShortcut);
+}
+
+void sendCopyKey(const QWidget* window) {
+  QKeyEvent copy(QEvent::KeyPress, Qt::Key_C, Qt::ControlModifier);
+  if (QWidget* focused = window->focusWidget()) QApplication::sendEvent(focused, &copy);
+}
+
+}  // namespace
+
+QAction* MainWindow::enabledWhile(std::function<bool()> condition, QAction* action) {
+  conditions_.emplace_back(action, std::move(condition));
+  return action;
+}
+
+bool MainWindow::hasReadyDocument() const {
+  return currentPage() && workspace_.current()->state() == Document::State::Ready;
+}
 
 QAction* MainWindow::needingDocument(QAction* action) {
-  documentActions_ << action;
-  return action;
+  return enabledWhile([this] { return hasReadyDocument(); }, action);
 }
 
 QList<QAction*> MainWindow::addFileMenu() {
   QMenu* menu = menuBar()->addMenu(tr("&File"));
-  QAction* file = menu->addAction(tr("&Open File…"), QKeySequence::Open, this, &MainWindow::askForFile);
-  QAction* folder = menu->addAction(tr("Open &Folder…"), tr("Ctrl+Shift+O"), this, &MainWindow::askForFolder);
-  QMenu* recent = menu->addMenu(tr("Open &Recent"));
-  connect(recent, &QMenu::aboutToShow, this, [this, recent] {
-    recent->clear();
-    for (const QString& path : recentFiles()) {
-      recent->addAction(withoutMnemonics(displayText(path.toStdString())), this, [this, path] { openAll({path}); });
-    }
-    recent->addSeparator();
-    recent->addAction(tr("Clear the List"), this, [this] {
-      forgetRecentFiles();
-      start_->showRecentFiles();
-    });
+  menu->addAction(tr("&Open File…"), QKeySequence::Open, this, &MainWindow::askForFile);
+  menu->addAction(tr("Open &Folder…"), tr("Ctrl+Shift+O"), this, &MainWindow::askForFolder);
+  addKnownCheckpoints(menu, [this](const Path& path) { workspace_.open(path); });
+  menu->addAction(tr("Open the E&xample"), this, &MainWindow::openExample);
+  QList<QAction*> opening = menu->actions();
+  menu->addAction(tr("Clear Rece&nt"), this, [this] {
+    forgetRecentFiles();
+    start_->showRecentFiles();
   });
-  QAction* example = menu->addAction(tr("Open the E&xample"), this, &MainWindow::openExample);
-  needingDocument(menu->addAction(tr("Re&load"), tr("F5"), this, [this] { workspace_.current()->reload(); }));
   menu->addSeparator();
   needingDocument(menu->addAction(tr("Open Reci&pe…"), this, [this] { showConvertView()->askToOpenRecipe(); }));
   needingDocument(
@@ -44,9 +61,12 @@ QList<QAction*> MainWindow::addFileMenu() {
   needingDocument(
       menu->addAction(tr("&Export…"), tr("Ctrl+Shift+E"), this, [this] { showConvertView()->askToExport(); }));
   menu->addSeparator();
-  menu->addAction(tr("&Close Tab"), tr("Ctrl+W"), this, [this] { closeDocument(workspace_.current()); });
+  const auto hasTab = [this] { return currentPage() != nullptr; };
+  enabledWhile(hasTab, menu->addAction(tr("Re&load"), tr("F5"), this, [this] { workspace_.current()->reload(); }));
+  enabledWhile(hasTab,
+               menu->addAction(tr("&Close Tab"), tr("Ctrl+W"), this, [this] { closeDocument(workspace_.current()); }));
   menu->addAction(tr("&Quit"), tr("Ctrl+Q"), this, &QWidget::close);
-  return {file, folder, recent->menuAction(), example};
+  return opening;
 }
 
 void MainWindow::addEditMenu() {
@@ -58,6 +78,7 @@ void MainWindow::addEditMenu() {
   menu->addActions({undo, redo});
   menu->addSeparator();
   needingDocument(menu->addAction(tr("&Filter"), QKeySequence::Find, this, &MainWindow::focusFilter));
+  onlyNameShortcut(needingDocument(menu->addAction(tr("&Copy"), QKeySequence::Copy, [this] { sendCopyKey(this); })));
   selectionActions_->addTo(menu);
 }
 
@@ -71,12 +92,20 @@ void MainWindow::addViewMenu() {
   menu->addSeparator();
   for (const auto& [title, keys, direction] :
        {std::tuple(tr("&Back"), tr("Alt+Left"), -1), {tr("&Forward"), tr("Alt+Right"), 1}}) {
-    needingDocument(menu->addAction(
-        title, keys, this, [this, step = direction] { documentPages_[workspace_.current()]->history().go(step); }));
+    enabledWhile([this, step = direction] { return hasReadyDocument() && currentPage()->history().canGo(step); },
+                 menu->addAction(title, keys, this, [this, step = direction] { currentPage()->history().go(step); }));
   }
-  menu->addAction(tr("&Next Tab"), QKeySequence::NextChild, this, [this] { showNeighbourTab(1); });
-  menu->addAction(tr("&Previous Tab"), tr("Ctrl+Shift+Tab"), this, [this] { showNeighbourTab(-1); });
+  const auto hasTabs = [this] { return workspace_.documents().size() > 1; };
+  enabledWhile(hasTabs,
+               menu->addAction(tr("&Next Tab"), QKeySequence::NextChild, this, [this] { showNeighbourTab(1); }));
+  enabledWhile(hasTabs,
+               menu->addAction(tr("&Previous Tab"), tr("Ctrl+Shift+Tab"), this, [this] { showNeighbourTab(-1); }));
   menu->addSeparator();
+  onlyNameShortcut(
+      menu->addAction(tr("&Stop What Is Running"), tr("Esc"), [] { JobCenter::instance().stopVisible(); }));
+  menu->addSeparator();
+  menu->addAction(tr("F&ull Screen"), tr("F11"), this,
+                  [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
   QMenu* appearances = menu->addMenu(tr("&Appearance"));
   auto* group = new QActionGroup(this);
   for (const QString& title : {tr("&System"), tr("&Light"), tr("&Dark")}) {
@@ -87,6 +116,35 @@ void MainWindow::addViewMenu() {
     action->setChecked(Theme::instance().appearance() == appearance);
     group->addAction(action);
   }
+}
+
+void MainWindow::addInspectMenu() {
+  QMenu* menu = menuBar()->addMenu(tr("&Inspect"));
+  needingDocument(
+      menu->addAction(tr("&Next Finding"), tr("F4"), this, [this] { showInspectPage()->stepToFinding(1); }));
+  needingDocument(
+      menu->addAction(tr("&Previous Finding"), tr("Shift+F4"), this, [this] { showInspectPage()->stepToFinding(-1); }));
+  needingDocument(
+      menu->addAction(tr("Next NaN or &Infinity"), tr("F3"), this, [this] { showInspectPage()->goToNextNonFinite(); }));
+  enabledWhile([this] { return hasReadyDocument() && !workspace_.current()->selection().isGroup; },
+               menu->addAction(tr("&Go to Index"), tr("Ctrl+G"), this, [this] { showInspectPage()->askForIndex(); }));
+  menu->addSeparator();
+  // Each tab has a tree of its own, with settings of its own.
+  connect(menu, &QMenu::aboutToShow, this, [this, menu, own = menu->actions().size()] {
+    for (QAction* action : menu->actions().mid(own)) menu->removeAction(action);
+    if (hasReadyDocument() && workspace_.mode() == Mode::Inspect) menu->addActions(currentPage()->treeCommands());
+  });
+}
+
+void MainWindow::addConvertMenu() {
+  QMenu* menu = menuBar()->addMenu(tr("C&onvert"));
+  QMenu* steps = menu->addMenu(tr("&Add Step"));
+  needingDocument(steps->menuAction());
+  addStepKinds(steps, [this](const StepKind& kind) { showConvertView()->addStep(kind); });
+  needingDocument(menu->addAction(tr("Add &Preset…"), this, [this] { showConvertView()->askForPreset(); }));
+  needingDocument(menu->addAction(tr("&Must Fit…"), this, [this] { showConvertView()->askForReference(); }));
+  menu->addSeparator();
+  needingDocument(menu->addAction(tr("&Copy as Command"), this, [this] { showConvertView()->copyAsCommand(); }));
 }
 
 void MainWindow::addHelpMenu() {
@@ -114,7 +172,6 @@ void MainWindow::focusFilter() {
 
 void MainWindow::showNeighbourTab(int offset) {
   const QList<Document*>& documents = workspace_.documents();
-  if (documents.isEmpty()) return;
   workspace_.setCurrent(
       documents[(documents.indexOf(workspace_.current()) + offset + documents.size()) % documents.size()]);
 }

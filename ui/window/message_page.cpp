@@ -4,7 +4,7 @@ namespace weighbridge::ui {
 
 MessagePage::MessagePage()
     : title_((new Label({}, TextStyle::Title))->wrapping()),
-      text_((new Label({}, TextStyle::Body, Tone::Muted))->wrapping()),
+      text_((new Label)->wrapping()),
       buttons_(makeRow({nullptr, nullptr})) {
   text_->setObjectName("pageMessage");
   for (Label* label : {title_, text_}) label->setAlignment(Qt::AlignCenter);

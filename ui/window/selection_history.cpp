@@ -11,7 +11,8 @@ SelectionHistory::SelectionHistory(Document& document, QObject* parent) : QObjec
 }
 
 void SelectionHistory::go(int direction) {
-  position_ = std::clamp(position_ + direction, 0, static_cast<int>(visited_.size()) - 1);
+  if (!canGo(direction)) return;
+  position_ += direction;
   document_.select(visited_[position_]);
 }
 

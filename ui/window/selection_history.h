@@ -12,6 +12,7 @@ class SelectionHistory : public QObject {
 
   /// −1 is back and +1 forward.
   void go(int direction);
+  bool canGo(int direction) const { return position_ + direction >= 0 && position_ + direction < std::ssize(visited_); }
 
  private:
   Document& document_;

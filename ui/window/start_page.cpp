@@ -5,8 +5,9 @@
 
 #include "core/formats/hub_cache.h"
 #include "core/formats/open.h"
+#include "ui/document/checkpoint_menu.h"
+#include "ui/document/recent_files.h"
 #include "ui/widgets/text.h"
-#include "ui/window/recent_files.h"
 #include "ui/window/unsaved_steps.h"
 
 namespace weighbridge::ui {
@@ -84,7 +85,7 @@ void StartPage::showRecentFiles() {
     const Path path = toPath(text);
     Cell cell = Cell::text(displayText(titleOf(path)), Tone::Accent, displayText(path.string()));
     if (!unsavedStepsOf(path).empty()) cell.marks << TextRun{tr("  ▲ unsaved steps"), Tone::Warning};
-    cell.runs << TextRun{"   " + displayText(path.parent_path().string()), Tone::Muted};
+    cell.runs << TextRun{"   " + placeOf(path), Tone::Muted};
     rows.append({cell});
   }
   recent_.fill(paths, rows);

@@ -14,6 +14,7 @@ StatusBar::StatusBar(Workspace& workspace)
   setSizeGripEnabled(false);
   setContentsMargins(kGap, 0, kGap, 0);
   totals_->setObjectName("totals");
+  progress_->setAccessibleName(tr("Progress"));
   progress_->setFixedWidth(160);
   progress_->setTextVisible(false);
   QPushButton* stop = makeLink(tr("Stop"), "stopJobs", [] { JobCenter::instance().stopVisible(); });

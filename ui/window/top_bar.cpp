@@ -28,9 +28,9 @@ TopBar::TopBar(Workspace& workspace, QUndoGroup& undo, const QList<QAction*>& op
   left->addWidget(tabs_, 1);
   QHBoxLayout* row = makeRow({});
   row->setContentsMargins(kGap, 6, kGap, 7);
-  row->addLayout(left, 6);
+  row->addLayout(left);
   row->addLayout(makeModeButtons());
-  row->addLayout(makeRow({nullptr, undoButton, redoButton}), 5);
+  row->addLayout(makeRow({nullptr, undoButton, redoButton}));
   setLayout(row);
 
   connect(tabs_, &QTabBar::currentChanged, this,
@@ -76,11 +76,21 @@ void TopBar::showTabs() {
   while (tabs_->count() > documents.size()) tabs_->removeTab(tabs_->count() - 1);
   while (tabs_->count() < documents.size()) addTab();
   for (int i = 0; i < documents.size(); ++i) {
-    const QString title = fontMetrics().elidedText(documents[i]->title(), Qt::ElideMiddle, 220);
+    const QString title = fontMetrics().elidedText(documents[i]->title(), Qt::ElideMiddle, 260);
     tabs_->setTabText(i, withoutMnemonics(title) + (documents[i]->hasUnsavedEdits() ? " •" : ""));
     tabs_->setTabToolTip(i, plainTooltip(displayText(documents[i]->path().string())));
   }
   tabs_->setCurrentIndex(static_cast<int>(documents.indexOf(workspace_.current())));
+  shareWidth();
+}
+
+/// The modes stay near the middle until the tabs need the room.
+void TopBar::shareWidth() {
+  auto* row = static_cast<QHBoxLayout*>(layout());
+  const int free = width() - row->itemAt(1)->sizeHint().width() - 4 * kGap;
+  const int left = std::max(free * 6 / 11, row->itemAt(0)->minimumSize().width() + tabs_->sizeHint().width() + kGap);
+  row->setStretch(0, left);
+  row->setStretch(2, std::max(1, free - left));
 }
 
 }  // namespace weighbridge::ui

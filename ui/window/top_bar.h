@@ -18,10 +18,14 @@ class TopBar : public QFrame {
  signals:
   void closeRequested(Document* document);
 
+ protected:
+  void resizeEvent(QResizeEvent* /*event*/) override { shareWidth(); }
+
  private:
   QHBoxLayout* makeModeButtons();
   void addTab();
   void showTabs();
+  void shareWidth();
 
   Workspace& workspace_;
   QTabBar* tabs_;

@@ -1,4 +1,4 @@
-#include "ui/widgets/save_dialog.h"
+#include "ui/jobs/save_dialog.h"
 
 #include <QFileDialog>
 #include <QMessageBox>

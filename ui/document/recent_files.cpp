@@ -1,4 +1,4 @@
-#include "ui/window/recent_files.h"
+#include "ui/document/recent_files.h"
 
 #include <QSettings>
 

@@ -1,0 +1,298 @@
+#include <QButtonGroup>
+#include <QClipboard>
+#include <QLabel>
+#include <QMenuBar>
+#include <QPushButton>
+#include <QSplitter>
+
+#include "core/edit/step.h"
+#include "tests/support/lora_fixtures.h"
+#include "tests/ui/inspect_fixture.h"
+#include "ui/widgets/cell_delegate.h"
+
+namespace weighbridge::test {
+namespace {
+
+QString describe(const QWidget* widget) {
+  return QString("%1 '%2' in %3")
+      .arg(widget->metaObject()->className(), widget->objectName(), widget->parent()->metaObject()->className());
+}
+
+/// What answers to the mouse or the keyboard, leaving out the parts of such a control.
+QWidgetList controlsIn(const QWidget* root) {
+  const auto isControl = [](const QWidget* widget) {
+    return (widget->focusPolicy() & Qt::TabFocus) || qobject_cast<const QPushButton*>(widget) ||
+           qobject_cast<const QComboBox*>(widget) || qobject_cast<const QLineEdit*>(widget);
+  };
+  QWidgetList controls = root->findChildren<QWidget*>();
+  controls.removeIf([&](const QWidget* widget) {
+    const QWidget* parent = widget->parentWidget();
+    const bool isPart = parent->inherits("QTabBar") || parent->inherits("QAbstractSpinBox");
+    return !widget->isVisible() || !widget->isEnabled() || widget->focusProxy() || isPart || !isControl(widget);
+  });
+  return controls;
+}
+
+bool hasSpokenName(const QWidget* control) {
+  const auto* button = qobject_cast<const QAbstractButton*>(control);
+  const QString name = control->accessibleName() + (button ? button->text() : QString());
+  return std::ranges::any_of(name, [](QChar c) { return c.isLetter(); }) ||
+         std::ranges::count(control->window()->findChildren<QLabel*>(), control, &QLabel::buddy) > 0;
+}
+
+/// Tab stops once in a group of buttons, and the arrows do the rest.
+const QObject* tabStopOf(const QWidget* control) {
+  const auto* button = qobject_cast<const QAbstractButton*>(control);
+  return button && button->group() ? static_cast<const QObject*>(button->group()) : control;
+}
+
+void collectMenus(QWidget* menu, QWidgetList& menus) {
+  menus << menu;
+  for (QAction* action : menu->actions()) {
+    if (!action->menu() || !action->isEnabled()) continue;
+    emit action->menu()->aboutToShow();
+    collectMenus(action->menu(), menus);
+  }
+}
+
+}  // namespace
+
+class DesktopTest : public InspectFixture {
+  Q_OBJECT
+
+  void setUp() override {
+    WindowTest::setUp();
+    for (const auto& [folder, value] : {std::pair("a", 1.0F), {"b", NAN}}) {
+      writeSafetensors(Path(folder) / "model.safetensors",
+                       {{"conv", floats({1, 2, 3, 4, 5, 6, 7, 8}, Shape{2, 2, 2})},
+                        {"layers.0.q.weight", floats({1, 2, value, 4}, Shape{2, 2})},
+                        {"layers.1.q.weight", floats({1, value, 3, 4}, Shape{2, 2})},
+                        {"q.weight", floats({4, 3, 2, 1}, Shape{2, 2})}});
+    }
+    writeAdapter(loraPair("q"));
+  }
+
+  void runCommand(const QString& words) {
+    press(Qt::Key_P, Qt::ControlModifier | Qt::ShiftModifier);
+    type(words);
+    press(Qt::Key_Return);
+  }
+
+  /// Presses Tab until the control has the keyboard.
+  void tabTo(const char* name) {
+    for (int i = 0; i < 60 && QApplication::focusWidget()->objectName() != name; ++i) press(Qt::Key_Tab);
+    QCOMPARE(QApplication::focusWidget()->objectName(), name);
+  }
+
+  /// Shows each page and dialog in turn.
+  void visitEveryPage(const std::function<void(QWidget* root)>& check) {
+    const auto look = [&] {
+      check(QApplication::activeModalWidget() ? QApplication::activeModalWidget() : window.get());
+    };
+    const auto lookAtDialog = [&](const QString& command) {
+      runCommand(command);
+      QVERIFY2(QApplication::activeModalWidget(), qPrintable(command));
+      look();
+      press(Qt::Key_Escape);
+    };
+    look();
+    for (const char* path : {"absent", "adapter"}) {
+      open(path);
+      look();
+      press(Qt::Key_W, Qt::ControlModifier);
+    }
+    look();
+    open("a");
+    press(Qt::Key_2, Qt::ControlModifier);
+    look();
+    open("b");
+    for (const char* tab : {"picturesTab", "pairValuesTab", "pairFiguresTab", "settingsTab"}) {
+      click(tab);
+      look();
+    }
+    lookAtDialog("pick two");
+    click("editPairing");
+    look();
+    press(Qt::Key_Escape);
+    press(Qt::Key_1, Qt::ControlModifier);
+    clickRow("tensorTree", "b");
+    look();
+    clickRow("tensorTree", "conv");
+    for (const char* tab : {"heatmapTab", "valuesTab", "profileTab", "spectrumTab"}) {
+      click(tab);
+      look();
+    }
+    lookAtDialog("tie to");
+    lookAtDialog("find command");
+    lookAtDialog("file export");
+    for (const StepKind* kind : allStepKinds()) {
+      runCommand("add step " + QString::fromUtf8(kind->title));
+      QCOMPARE(document().recipe().at(0).op, kind->op);
+      look();
+      document().undoStack()->undo();
+    }
+  }
+
+ private slots:
+  void everyControlHasANameForScreenReaders() {
+    QSet<QString> nameless;
+    visitEveryPage([&](QWidget* root) {
+      for (const QWidget* control : controlsIn(root)) {
+        if (!hasSpokenName(control)) nameless << describe(control);
+      }
+    });
+    QVERIFY2(nameless.isEmpty(), qPrintable(nameless.values().join("; ")));
+  }
+
+  void tabReachesEveryControl() {
+    QSet<QString> missed;
+    visitEveryPage([&](QWidget* root) {
+      const QWidgetList controls = controlsIn(root);
+      QSet<const QObject*> reached;
+      for (qsizetype i = 0; i <= controls.size(); ++i) {
+        QTest::keyClick(root->focusWidget() ? root->focusWidget() : root, Qt::Key_Tab);
+        reached << tabStopOf(root->focusWidget());
+      }
+      for (const QWidget* control : controls) {
+        if (!reached.contains(tabStopOf(control))) missed << describe(control);
+      }
+    });
+    QVERIFY2(missed.isEmpty(), qPrintable(missed.values().join("; ")));
+  }
+
+  void everyPageFitsASmallScreen() {
+    // What a title bar leaves of 1280 × 720.
+    const QSize small(1280, 690);
+    window->resize(small);
+    visitEveryPage([&](QWidget* root) { QCOMPARE(root->size().boundedTo(small), root->size()); });
+  }
+
+  void noKeyIsUsedTwice() {
+    open("a");
+    clickRow("tensorTree", "conv");
+    QWidgetList menus;
+    collectMenus(window->menuBar(), menus);
+    QSet<QKeySequence> shortcuts;
+    for (const QWidget* menu : menus) {
+      QSet<QKeySequence> mnemonics;
+      for (const QAction* action : menu->actions()) {
+        const QKeySequence mnemonic = QKeySequence::mnemonic(action->text());
+        QVERIFY2(mnemonic.isEmpty() || !mnemonics.contains(mnemonic), qPrintable(action->text()));
+        mnemonics << mnemonic;
+        for (const QKeySequence& shortcut : action->shortcuts()) {
+          QVERIFY2(!shortcuts.contains(shortcut), qPrintable(action->text()));
+          shortcuts << shortcut;
+        }
+      }
+    }
+    QVERIFY(shortcuts.contains(QKeySequence::Open));
+  }
+
+  void tabOutlinesAViewAndFollowsTheLayout() {
+    open("a");
+    tabTo("layerMap");
+    QCOMPARE(visible("focusOutline")->parent(), visible("layerMap"));
+    press(Qt::Key_Backtab, Qt::ShiftModifier);
+    QVERIFY(visible("mapScale")->hasFocus() && !visible("focusOutline"));
+    runCommand("add step drop");
+    press(Qt::Key_Tab);
+    QVERIFY(visible("openRecipe")->hasFocus());
+  }
+
+  void arrowsMoveAmongTheViewsOfATensor() {
+    open("a");
+    clickRow("tensorTree", "conv");
+    tabTo("heatmapTab");
+    press(Qt::Key_Right);
+    QVERIFY(visible("valueGrid"));
+  }
+
+  void keysAloneFindEachNaN() {
+    open("b");
+    press(Qt::Key_F3);
+    QCOMPARE(textOf("tensorTitle"), "layers.0.q.weight");
+    QVERIFY(textOf("readout").startsWith("[1, 0] = NaN"));
+    press(Qt::Key_F4);
+    QCOMPARE(textOf("tensorTitle"), "layers.1.q.weight");
+    QVERIFY(textOf("readout").startsWith("[0, 1] = NaN"));
+    press(Qt::Key_F4, Qt::ShiftModifier);
+    QCOMPARE(textOf("tensorTitle"), "layers.0.q.weight");
+  }
+
+  void keysAloneMergeAnAdapterAndExport() {
+    open("a");
+    runCommand("add merge lora");
+    type("adapter");
+    press(Qt::Key_E, Qt::ControlModifier | Qt::ShiftModifier);
+    type("merged.safetensors");
+    tabTo("cancel");
+    press(Qt::Key_Return);
+    QVERIFY(!QApplication::activeModalWidget() && !std::filesystem::exists("merged.safetensors"));
+    press(Qt::Key_E, Qt::ControlModifier | Qt::ShiftModifier);
+    type("merged.safetensors");
+    press(Qt::Key_Return);
+    open("merged.safetensors");
+    // The update is {{3, 6}, {4, 8}}.
+    QCOMPARE(valuesOf(document().source(), "q.weight"), (Values{7, 9, 6, 9}));
+  }
+
+  void theCommandListOpensARecentCheckpoint() {
+    open("adapter");
+    press(Qt::Key_W, Qt::ControlModifier);
+    runCommand("recent adapter");
+    QCOMPARE(window->windowTitle(), "adapter — Weighbridge");
+  }
+
+  void copyInTheMenuCopiesFromTheViewThatHasTheKeyboard() {
+    open("a");
+    press(Qt::Key_3, Qt::ControlModifier);
+    clickRow("previewTable", "conv");
+    runCommand("edit copy");
+    QVERIFY(QApplication::clipboard()->text().startsWith("conv\tconv\t2 × 2 × 2"));
+  }
+
+  void theLayoutIsRemembered() {
+    open("a");
+    press(Qt::Key_3, Qt::ControlModifier);
+    const int before = visible<QSplitter>()->sizes().front();
+    QSplitterHandle* handle = visible<QSplitter>()->handle(1);
+    QTest::mousePress(handle, Qt::LeftButton, {}, {5, 50});
+    QTest::mouseMove(handle, {105, 50});
+    QTest::mouseRelease(handle, Qt::LeftButton, {}, {5, 50});
+    open("b");
+    QVERIFY(std::abs(visible<QSplitter>()->sizes().front() - before - 100) <= 2);
+  }
+
+  void anErrorIsInViewAtOnceAndWhatIsCutOffCanBeDropped() {
+    window->resize(1280, 690);
+    const Path file = "a/model.safetensors";
+    std::filesystem::resize_file(file, std::filesystem::file_size(file) - 4);
+    open("a");
+    QCOMPARE(visible("findingExplanation")->visibleRegion().boundingRect(), visible("findingExplanation")->rect());
+    QVERIFY(textOf("findingExplanation").startsWith("'model.safetensors' is truncated"));
+    press(Qt::Key_3, Qt::ControlModifier);
+    click("addSuggestion");
+    QCOMPARE(namesOf(document().result()), (Names{"conv", "layers.0.q.weight", "layers.1.q.weight"}));
+  }
+
+  void anAdapterOffersTheBaseThatItsConfigNames() {
+    writeAdapter(loraPair("q"), R"("lora_alpha": 1, "base_model_name_or_path": "a")");
+    open("adapter");
+    chooseFromMenu("mergeInto", "mergeIntoNamedBase");
+    QCOMPARE(valuesOf(document().result(), "q.weight"), (Values{7, 9, 6, 9}));
+  }
+
+  void aLongNameKeepsWhatTellsItFromOthers() {
+    const QFontMetricsF metrics(window->font());
+    for (const auto& [name, shortened] : {std::pair("model.encoder.layers.9.k_proj.bias", "…encoder…9.k_proj.bias"),
+                                          {"down_proj.weight", "down_proj…"}}) {
+      QCOMPARE(ui::shortenedName(name, metrics, metrics.horizontalAdvance(shortened) + 1), shortened);
+    }
+  }
+};
+
+WEIGHBRIDGE_TEST(DesktopTest)
+
+}  // namespace weighbridge::test
+
+#include "desktop_test.moc"
