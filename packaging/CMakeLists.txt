@@ -1,12 +1,21 @@
 include(CMakePackageConfigHelpers)
 
+function(install_manual page component)
+  set(packed "${CMAKE_CURRENT_BINARY_DIR}/${page}.gz")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
+  execute_process(COMMAND gzip -9nc "${CMAKE_CURRENT_SOURCE_DIR}/${page}" OUTPUT_FILE "${packed}" COMMAND_ERROR_IS_FATAL ANY)
+  install(FILES "${packed}" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1" COMPONENT ${component})
+endfunction()
+
 set_target_properties(weighbridge-core PROPERTIES EXPORT_NAME Core)
 target_compile_features(weighbridge-core PUBLIC cxx_std_20)
 install(TARGETS weighbridge-core EXPORT WeighbridgeTargets
   LIBRARY COMPONENT cli NAMELINK_COMPONENT dev
   INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/weighbridge")
 install(TARGETS weighbridge-cli COMPONENT cli)
-install(FILES weighbridge-cli.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1" COMPONENT cli)
+install_manual(weighbridge-cli.1 cli)
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs/" DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/weighbridge-cli" COMPONENT cli
+  PATTERN "*.sh" EXCLUDE)
 install(FILES completion.bash DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions"
   RENAME weighbridge-cli COMPONENT cli)
 
@@ -21,7 +30,7 @@ install(FILES WeighbridgeConfig.cmake "${CMAKE_CURRENT_BINARY_DIR}/WeighbridgeCo
 if(WEIGHBRIDGE_WINDOW)
   set(id org.weighbridge.Weighbridge)
   install(TARGETS weighbridge COMPONENT window)
-  install(FILES weighbridge.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1" COMPONENT window)
+  install_manual(weighbridge.1 window)
   install(FILES ${id}.desktop DESTINATION "${CMAKE_INSTALL_DATADIR}/applications" COMPONENT window)
   install(FILES ${id}.metainfo.xml DESTINATION "${CMAKE_INSTALL_DATADIR}/metainfo" COMPONENT window)
   install(FILES ${id}.xml DESTINATION "${CMAKE_INSTALL_DATADIR}/mime/packages" COMPONENT window)
@@ -39,6 +48,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_CLI_DESCRIPTION "The command line and the core library. Needs no display.")
 set(CPACK_DEBIAN_WINDOW_PACKAGE_NAME weighbridge)
 set(CPACK_DEBIAN_WINDOW_DESCRIPTION "The desktop application.")

@@ -13,6 +13,15 @@
   <launchable type="desktop-id">org.weighbridge.Weighbridge.desktop</launchable>
   <provides>
     <binary>weighbridge</binary>
+    <mediatype>application/x-safetensors</mediatype>
+    <mediatype>application/x-pytorch-checkpoint</mediatype>
+    <mediatype>application/x-gguf</mediatype>
+    <mediatype>application/x-numpy-data</mediatype>
+    <mediatype>application/x-numpy-archive</mediatype>
+    <mediatype>application/x-npytens</mediatype>
   </provides>
+  <releases>
+    <release version="0.1.0" date="2027-01-02"/>
+  </releases>
   <content_rating type="oars-1.1"/>
 </component>

@@ -9,7 +9,8 @@
     <glob pattern="*.pt"/>
     <glob pattern="*.pth"/>
     <glob pattern="*.ckpt"/>
-    <glob pattern="pytorch_model*.bin" weight="60"/>
+    <glob pattern="*pytorch_model*.bin" weight="60"/>
+    <glob pattern="adapter_model.bin" weight="60"/>
   </mime-type>
   <mime-type type="application/x-gguf">
     <comment>GGUF model</comment>

@@ -13,7 +13,8 @@ add_test(NAME install.package COMMAND "${CMAKE_CTEST_COMMAND}"
     "-DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS}"
   --test-command sparsity "${model}")
 set_tests_properties(install.package PROPERTIES PASS_REGULAR_EXPRESSION "model.norm.weight: 0% zeros")
-set_tests_properties(install.cli install.package PROPERTIES FIXTURES_REQUIRED installed)
+add_test(NAME install.completion COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/completion_test.sh" "${prefix}")
+set_tests_properties(install.cli install.completion install.package PROPERTIES FIXTURES_REQUIRED installed)
 
 if(WEIGHBRIDGE_WINDOW)
   add_test(NAME install.window COMMAND "${prefix}/${CMAKE_INSTALL_BINDIR}/weighbridge" --version)
