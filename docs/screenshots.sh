@@ -11,7 +11,7 @@ fi
 cd "$project/docs/images"
 scratch=$(mktemp -d)
 trap 'jobs -p | xargs -r kill; rm -rf "$scratch"' EXIT
-export XDG_CONFIG_HOME=$scratch XDG_CACHE_HOME=$scratch XDG_RUNTIME_DIR=$scratch
+export XDG_CONFIG_HOME=$scratch XDG_CACHE_HOME=$scratch XDG_DATA_HOME=$scratch XDG_RUNTIME_DIR=$scratch
 example=$project/resources/example
 
 launch() {
@@ -29,8 +29,11 @@ launch --example
 capture overview
 xdotool key ctrl+2
 capture compare
-xdotool key F8 ctrl+1
-capture tensor
+
+cp -r "$example/fine-tuned" "$scratch/download"
+truncate --size=-80K "$scratch/download/model.safetensors"
+launch "$scratch/download"
+capture damaged
 
 cat >"$scratch/recipe.json" <<'RECIPE'
 {"version": 1, "steps": [
@@ -40,3 +43,10 @@ cat >"$scratch/recipe.json" <<'RECIPE'
 RECIPE
 launch --recipe "$scratch/recipe.json" "$example/fine-tuned"
 capture convert
+
+# Four bytes of ones are NaN in every floating type.
+cp -r "$example/fine-tuned" "$scratch/step-4000"
+printf '\xff\xff\xff\xff' | dd of="$scratch/step-4000/model.safetensors" bs=4 seek=60003 conv=notrunc status=none
+launch "$scratch/step-4000"
+xdotool key alt+v a d sleep 1 key F3 sleep 1 key Home
+capture tensor
