@@ -2,8 +2,10 @@
 #include <atomic>
 
 #include "tests/ui/window_fixture.h"
+#include "ui/document/kept_distribution.h"
 #include "ui/inspect/sparkline.h"
 #include "ui/inspect/value_scan.h"
+#include "ui/widgets/settings.h"
 
 namespace weighbridge::test {
 
@@ -77,6 +79,24 @@ class BackgroundTest : public WindowTest {
     QVERIFY(!knows<ui::Sparkline>(document(), "0.a"));
     QTest::mouseClick(visible("scanBanner")->findChild<QAbstractButton*>(), Qt::LeftButton);
     QTRY_VERIFY(knows<ui::Sparkline>(document(), "0.a"));
+  }
+
+  void onlyTheDistributionOfALargeTensorIsKept() {
+    open(writeSafetensors("m.safetensors",
+                          {{"large", floats(std::vector<float>(100'000, 3))}, {"small", counting({99})}}));
+    QTRY_VERIFY(knows<ui::Sparkline>(document(), "large") && knows<ui::Sparkline>(document(), "small"));
+    QVERIFY(!knows<Distribution>(document(), "small"));
+    std::filesystem::resize_file("m.safetensors", 0);
+    Progress progress;
+    QCOMPARE(ui::keptDistribution(*document().shown().find("large")->tensor, progress).quantile(0.5), 3);
+  }
+
+  void settingsAreReadBackInTheOrderOfWriting() {
+    for (int i = 1; i <= 5; ++i) ui::setSetting("count", i);
+    ui::changeSettings([](QSettings& settings) { settings.setValue("count", settings.value("count").toInt() * 2); });
+    QCOMPARE(ui::setting("count").toInt(), 10);
+    ui::removeSetting("count");
+    QCOMPARE(ui::setting("count", 7).toInt(), 7);
   }
 
   void aSharedResultIsNotFreedOnTheUiThread() {

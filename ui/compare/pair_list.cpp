@@ -57,8 +57,9 @@ void PairList::setUpViews() {
   tree_->hide();
   connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
           [this](const QModelIndex& index) { arriveAt(index.row()); });
-  connect(tree_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
-          [this](const QModelIndex& index) { arriveAt(index.isValid() ? treeModel_->nodeAt(index).entry : -1); });
+  connect(tree_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this](const QModelIndex& index) {
+    arriveAt(index.isValid() ? rows_->rowOfNode(treeModel_->nodeAt(index)) : -1);
+  });
   for (QAbstractItemView* view : std::initializer_list<QAbstractItemView*>{table_, tree_}) {
     view->setContextMenuPolicy(Qt::CustomContextMenu);
     connect(view, &QWidget::customContextMenuRequested, this, [this, view](const QPoint& position) {
@@ -163,7 +164,7 @@ void PairList::stepToChange(int direction) {
   const int end = tree ? static_cast<int>(tree->nodes().size()) : rows_->count();
   const int start = tree && current_ >= 0 ? rows_->nodeOfRow(current_) : current_;
   for (int position = start + direction; position >= 0 && position < end; position += direction) {
-    const int row = tree ? tree->nodes()[position].entry : position;
+    const int row = tree ? rows_->rowOfNode(tree->nodes()[position]) : position;
     if (row >= 0 && !isUnchanged(rows_->pairAt(row).status)) return moveTo(row);
   }
 }

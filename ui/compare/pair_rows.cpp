@@ -1,6 +1,7 @@
 #include "ui/compare/pair_rows.h"
 
 #include <QRegularExpression>
+#include <ranges>
 
 #include "core/base/text.h"
 #include "ui/document/name_filter.h"
@@ -21,6 +22,26 @@ Tone toneOfPair(const ComparedPair& pair) {
 QString numbersIn(std::string_view name) {
   static const QRegularExpression kNumberedPart("[0-9]$");
   return displayText(name).split('.').filter(kNumberedPart).join(" · ");
+}
+
+/// Positions in the comparison, in the natural order of A's names, and then of those that only B has. Names in that
+/// order are several times quicker to sort and to look up than in their ranking.
+std::vector<int> pairsByName(const Comparison& comparison) {
+  const auto placesIn = [](const Checkpoint& side) {
+    std::vector<int> places(side.entries().size());
+    for (int place = 0; const int entry : side.naturalOrder()) places[entry] = place++;
+    return places;
+  };
+  const std::vector<int> inA = placesIn(comparison.a);
+  const std::vector<int> inB = placesIn(comparison.b);
+  std::vector<std::pair<int64_t, int>> keyed;
+  keyed.reserve(comparison.pairs.size());
+  for (int i = 0; const ComparedPair& pair : comparison.pairs) {
+    keyed.emplace_back(pair.a ? inA[pair.entries.a] : std::ssize(inA) + inB[pair.entries.b], i++);
+  }
+  std::ranges::sort(keyed);
+  const auto positions = std::views::values(keyed);
+  return {positions.begin(), positions.end()};
 }
 
 }  // namespace
@@ -51,12 +72,18 @@ void PairRows::buildTree(bool folds, Progress& progress) {
   Draft draft;
   draft.origin.title = tr("All tensors").toStdString();
   draft.entries.reserve(rows_.size());
-  for (int row = 0; row < count(); ++row) {
+  std::vector<int> rowOfPair(comparison.pairs.size(), -1);
+  for (int row = 0; row < count(); ++row) rowOfPair[rows_[row]] = row;
+  const std::vector<int> byName = pairsByName(comparison);
+  for (const int position : byName) {
     progress.throwIfStopped();
+    const int row = rowOfPair[position];
+    if (row < 0) continue;
+    rowOfTreeEntry_.push_back(row);
     const ComparedPair& pair = pairAt(row);
     // Rules of the user's own, or a GGUF's embedding that is its head too, can leave two pairs with one name.
     const bool ownsName =
-        pair.a ? compared_->pairOfEntry[pair.entries.a] == rows_[row] : !comparison.a.find(comparison.nameOf(pair));
+        pair.a ? compared_->pairOfEntry[pair.entries.a] == position : !comparison.a.find(comparison.nameOf(pair));
     const std::string name = ownsName ? comparison.nameOf(pair) : comparison.entryB(pair)->name + " (B)";
     draft.entries.push_back({name, pair.a ? pair.a : pair.b});
   }
@@ -65,15 +92,16 @@ void PairRows::buildTree(bool folds, Progress& progress) {
   nodeOfRow_.resize(rows_.size());
   for (int node = 0; node < std::ssize(tree_->nodes()); ++node) {
     const TreeNode& at = tree_->nodes()[node];
-    at.entry >= 0 ? void(nodeOfRow_[at.entry] = node) : void(rollups_[at.path]);
+    at.entry >= 0 ? void(nodeOfRow_[rowOfNode(at)] = node) : void(rollups_[at.path]);
   }
-  rollUp(folds, progress);
+  rollUp(byName, folds, progress);
 }
 
-void PairRows::rollUp(bool folds, Progress& progress) {
+void PairRows::rollUp(const std::vector<int>& pairs, bool folds, Progress& progress) {
   const Comparison& comparison = compared_->comparison;
-  for (const ComparedPair& pair : comparison.pairs) {
+  for (const int position : pairs) {
     progress.throwIfStopped();
+    const ComparedPair& pair = comparison.pairs[position];
     const std::string name = folds ? withoutNumbers(comparison.nameOf(pair)) : comparison.nameOf(pair);
     for (size_t length = 0; length <= name.size(); ++length) {
       const bool endsGroup = length == 0 || name[length - 1] == '.' || (folds && length == name.size());
@@ -126,7 +154,7 @@ Cell PairRows::cellOfNode(int node, int column) const {
     return Cell::text(isRepeat ? numbersIn(at.path) : displayText(tree_->labelOf(at)), Tone::Normal,
                       displayText(at.path));
   }
-  if (at.entry >= 0) return cellOfRow(at.entry, column);
+  if (at.entry >= 0) return cellOfRow(rowOfNode(at), column);
   const Rollup& group = rollups_.at(at.path);
   if (column != WhatHappened) return measureCell(group.difference, column);
   return Cell::text(

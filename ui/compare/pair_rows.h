@@ -33,9 +33,11 @@ class PairRows {
   int rowOf(std::string_view name) const;
   Cell cellOfRow(int row, int column) const;
 
-  /// Null for the ranked list. A node's entry is its row.
+  /// Null for the ranked list.
   const TensorTree* tree() const { return tree_.get(); }
   int nodeOfRow(int row) const { return nodeOfRow_[row]; }
+  /// -1 for a group.
+  int rowOfNode(const TreeNode& node) const { return node.entry < 0 ? -1 : rowOfTreeEntry_[node.entry]; }
   Cell cellOfNode(int node, int column) const;
 
  private:
@@ -47,7 +49,7 @@ class PairRows {
   };
 
   void buildTree(bool folds, Progress& progress);
-  void rollUp(bool folds, Progress& progress);
+  void rollUp(const std::vector<int>& pairs, bool folds, Progress& progress);
   Cell measureCell(const Difference& difference, int column) const;
 
   ComparedPtr compared_;
@@ -58,6 +60,7 @@ class PairRows {
   double largestChange_ = 0;
   std::unique_ptr<TensorTree> tree_;
   std::vector<int> nodeOfRow_;
+  std::vector<int> rowOfTreeEntry_;
   std::unordered_map<std::string_view, Rollup> rollups_;
 };
 

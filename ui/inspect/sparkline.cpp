@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/analysis/distribution.h"
+#include "ui/document/kept_distribution.h"
 
 namespace weighbridge::ui {
 
@@ -10,7 +10,7 @@ Sparkline sparklineOf(const Tensor& tensor, Progress& progress) {
   Sparkline line;
   Distribution all;
   try {
-    all = distribution(tensor, progress);
+    all = keptDistribution(tensor, progress);
   } catch (const Error&) {
     // The scan says why; here the cell stays empty.
     return line;

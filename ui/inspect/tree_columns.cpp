@@ -1,21 +1,21 @@
 #include "ui/inspect/tree_columns.h"
 
-#include <QSettings>
 #include <set>
 
 #include "ui/inspect/tensor_tree.h"
+#include "ui/widgets/settings.h"
 
 namespace weighbridge::ui {
 namespace {
 
-struct ColumnSetting {
+struct ColumnSpec {
   const char* key;
   const char* widest;
   bool isShownAtFirst;
 };
 
 /// In the order of TreeColumn, after the name.
-constexpr std::array<ColumnSetting, kTreeColumnCount - 1> kColumnSettings{{
+constexpr std::array<ColumnSpec, kTreeColumnCount - 1> kColumnSpecs{{
     {"shape", "50257 × 16384", true},
     {"type", "Q4_K.0", true},
     {"params", "Params 0", true},
@@ -51,17 +51,17 @@ void ColumnContents::fit(QHeaderView* header) const {
 QList<QAction*> setUpColumns(QHeaderView* header) {
   header->setStretchLastSection(false);
   header->setContextMenuPolicy(Qt::ActionsContextMenu);
-  for (int column = 1; const ColumnSetting& setting : kColumnSettings) {
-    const QString key = QString("treeColumns/") + setting.key;
-    header->resizeSection(column, header->fontMetrics().horizontalAdvance(setting.widest) + 14);
+  for (int column = 1; const ColumnSpec& spec : kColumnSpecs) {
+    const QString key = QString("treeColumns/") + spec.key;
+    header->resizeSection(column, header->fontMetrics().horizontalAdvance(spec.widest) + 14);
     QAction* action = header->addAction(header->model()->headerData(column, Qt::Horizontal).toString());
-    action->setObjectName(QString(setting.key) + "Column");
+    action->setObjectName(QString(spec.key) + "Column");
     action->setCheckable(true);
-    action->setChecked(QSettings().value(key, setting.isShownAtFirst).toBool());
+    action->setChecked(setting(key, spec.isShownAtFirst).toBool());
     header->setSectionHidden(column, !action->isChecked());
     QObject::connect(action, &QAction::toggled, header, [header, column, key](bool isShown) {
       header->setSectionHidden(column, !isShown);
-      QSettings().setValue(key, isShown);
+      setSetting(key, isShown);
     });
     ++column;
   }

@@ -2,7 +2,7 @@
 
 #include <QCoreApplication>
 
-#include "core/io/freed_memory.h"
+#include "core/io/allocator.h"
 
 namespace weighbridge::ui {
 
@@ -12,6 +12,7 @@ JobCenter& JobCenter::instance() {
 }
 
 JobCenter::JobCenter() : QObject(QCoreApplication::instance()) {
+  giveEachThreadItsOwnHeap();
   // More threads than cores, so that a quick job for the selection never queues behind a pass over a whole model.
   threads_.setMaxThreadCount(16);
   resting_.setSingleShot(true);
