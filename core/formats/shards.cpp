@@ -8,8 +8,8 @@
 #include "core/base/text.h"
 #include "core/formats/folder_listing.h"
 #include "core/formats/format.h"
+#include "core/formats/index_audit.h"
 #include "core/formats/metadata_ties.h"
-#include "core/formats/shard_index.h"
 #include "core/io/parallel.h"
 
 namespace weighbridge {
@@ -113,10 +113,6 @@ Draft mergeShards(std::vector<Shard> shards) {
   return merged;
 }
 
-void addMissingShard(Draft& draft, std::string message, const Path& file) {
-  draft.origin.findings.push_back({Severity::Error, "missing_shard", std::move(message), "", file.string()});
-}
-
 /// Numbered shards say how many of them there are.
 void reportShardGaps(const Path& folder, const std::vector<std::string>& names, Draft& draft) {
   std::map<std::pair<std::string, int>, std::set<int>> numbersBySeries;
@@ -135,7 +131,7 @@ void reportShardGaps(const Path& folder, const std::vector<std::string>& names, 
 }
 
 /// Where a name is in several shards, the copy in the shard that the index gives is the one that counts.
-void dropOverruledCopies(std::vector<Shard>& shards, const std::unordered_map<std::string_view, int>& listedIn) {
+void dropOverruledCopies(std::vector<Shard>& shards, const ShardOfName& listedIn) {
   std::set<std::string> misplaced;
   const auto isMisplaced = [&](const Entry& entry, int shard) {
     const auto listed = listedIn.find(entry.name);
@@ -157,63 +153,6 @@ void dropOverruledCopies(std::vector<Shard>& shards, const std::unordered_map<st
                   [&](const Entry& entry) { return overruled.contains(entry.name) && isMisplaced(entry, i); });
   }
 }
-
-class IndexAudit {
- public:
-  IndexAudit(const Path& index, const std::vector<std::string>& failures, Draft& draft)
-      : index_(index), failures_(failures), draft_(draft) {}
-
-  void run(const std::vector<IndexRow>& rows, std::unordered_map<std::string_view, int> listedIn) {
-    std::vector<std::string> unlisted;
-    std::vector<std::string> misplaced;
-    for (const Entry& entry : draft_.entries) {
-      const auto listed = listedIn.extract(entry.name);
-      if (entry.isAlias) continue;
-      if (!listed) unlisted.push_back(entry.name);
-      if (listed && listed.mapped() != entry.file) misplaced.push_back(entry.name);
-    }
-    std::map<int, std::vector<std::string>> missingByShard;
-    for (const IndexRow& row : rows) {
-      if (const auto listed = listedIn.extract(row.tensor)) missingByShard[listed.mapped()].push_back(row.tensor);
-    }
-    for (const auto& [shard, names] : missingByShard) listAsMissing(shard, names);
-    warn("unlisted_tensor", unlisted, "does not list");
-    warn("misplaced_tensor", misplaced, "gives the wrong shard for");
-  }
-
- private:
-  void listAsMissing(int shard, const std::vector<std::string>& names) {
-    const Path path = draft_.origin.files[shard];
-    const std::string problem = fmt::format("it is missing: the index puts it in {}, which {}", inQuotes(path.string()),
-                                            failures_[shard].empty() ? "does not hold it" : "cannot be read");
-    for (const std::string& name : names) {
-      draft_.entries.push_back({name, unreadableTensor(DType::Unknown, {0}, problem), false, shard});
-    }
-    if (!failures_[shard].empty()) {
-      return addMissingShard(draft_,
-                             fmt::format("A shard with {} is missing ({}). {}", counted(std::ssize(names), "tensor"),
-                                         listSome(names), failures_[shard]),
-                             path);
-    }
-    draft_.origin.findings.push_back(
-        {Severity::Error, "missing_tensor",
-         fmt::format("{} lacks {}, which the index puts there. The two may come from different saves.",
-                     inQuotes(path.string()), listSome(names)),
-         names.front(), path.string()});
-  }
-
-  void warn(const char* code, const std::vector<std::string>& names, std::string_view what) {
-    if (names.empty()) return;
-    draft_.origin.findings.push_back({Severity::Warning, code,
-                                      fmt::format("{} {} {}. The shards were followed; other loaders may not do so.",
-                                                  inQuotes(index_.string()), what, listSome(names)),
-                                      names.front(), index_.string()});
-  }
-
-  const Path& index_;
-  const std::vector<std::string>& failures_;
-  Draft& draft_;
-};
 
 /// The failures by shard. With nothing readable there is nothing to browse, and the first failure is the answer.
 std::vector<std::string> failuresOf(const std::vector<Shard>& shards) {
@@ -261,14 +200,14 @@ Draft readIndexedShards(const Path& index) {
     const auto spelled = spellings.find(spellings.contains(name) ? name : lowercase(name));
     names.push_back(spelled == spellings.end() ? name : spelled->second);
   }
-  std::unordered_map<std::string_view, int> listedIn(rows.size());
+  ShardOfName listedIn(rows.size());
   for (const IndexRow& row : rows) listedIn[row.tensor] = shardNumbers[row.shard];
 
   std::vector<Shard> shards = readShards(folder, names);
   const std::vector<std::string> failures = failuresOf(shards);
   dropOverruledCopies(shards, listedIn);
   Draft draft = mergeShards(std::move(shards));
-  IndexAudit(index, failures, draft).run(rows, std::move(listedIn));
+  auditIndex(index, rows, std::move(listedIn), failures, draft);
   return draft;
 }
 

@@ -223,7 +223,7 @@ TensorPtr TensorBuilder::buildView(const Storage& storage, View view) {
                                         formatBytes(span), formatBytes(kMaxExpandedBytes)));
   }
   expandedBytes_ += expansion;
-  BytesPtr bytes = windowOf(storage.bytes, start, span);
+  BytesPtr bytes = span == storage.bytes->size() ? storage.bytes : windowOf(storage.bytes, start, span);
   if (storage.isBigEndian) bytes = byteSwapped(std::move(bytes), view.dtype);
   bytes = withSignsApplied(std::move(bytes), view.dtype, view.isNegated, view.isConjugated);
   if (view.dtype != DType::F4) return tensor = stridedTensor(view.dtype, view.shape, view.strides, bytes, 0);

@@ -79,7 +79,7 @@ std::unique_ptr<pickle::Pickle> TorchArchive::readPickle(const std::string& name
   return std::make_unique<pickle::Pickle>(cursor, *allowance_);
 }
 
-Storages TorchArchive::storagesOf(const pickle::Pickle& pickle, const std::string& folder) const {
+Storages TorchArchive::storagesOf(const pickle::Pickle& pickle, const std::string& folder) {
   const BytesPtr order = open("byteorder");
   Storages storages{.isBigEndian = order && order->size() == 3 && order->readString(0, 3) == "big",
                     .isTruncated = isTruncated_};
@@ -88,7 +88,8 @@ Storages TorchArchive::storagesOf(const pickle::Pickle& pickle, const std::strin
     const std::optional<StorageId> id = storageIdOf(*object);
     BytesPtr bytes = id && !storages.byKey.contains(id->key) ? open(folder + id->key) : nullptr;
     if (!bytes) continue;
-    pickle.allowance().take(id->overhead());
+    allowance_->take(id->overhead());
+    members_.erase(folder + id->key);
     storages.byKey.emplace(id->key, std::move(bytes));
   }
   return storages;

@@ -19,8 +19,8 @@ class TorchArchive {
   const pickle::Pickle& contents() const { return *contents_; }
   /// Null if there is no such member.
   std::unique_ptr<pickle::Pickle> readPickle(const std::string& name);
-  /// Those that the pickle refers to, which are members under `folder`.
-  Storages storagesOf(const pickle::Pickle& pickle, const std::string& folder) const;
+  /// Those that the pickle refers to, which are members under `folder`. The archive then forgets them.
+  Storages storagesOf(const pickle::Pickle& pickle, const std::string& folder);
   /// The parameters and buffers that a TorchScript class declares in its code; null if it does not say.
   const std::set<std::string, std::less<>>* scriptClass(std::string_view name);
 

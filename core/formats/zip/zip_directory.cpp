@@ -3,18 +3,12 @@
 #include "core/base/text.h"
 #include "core/formats/limits.h"
 #include "core/io/cursor.h"
-#include "core/kernels/bits.h"
 
 namespace weighbridge {
 namespace {
 
 constexpr uint16_t kEncryptedFlag = 1;
 constexpr uint16_t kSizeFollowsFlag = 8;
-
-template <class Number>
-Number fieldAt(std::string_view record, size_t offset) {
-  return loadAs<Number>(reinterpret_cast<const std::byte*>(record.data() + offset));
-}
 
 /// Up to `count` bytes, as far as the file has them.
 std::string peek(const File& file, int64_t offset, int64_t count) {

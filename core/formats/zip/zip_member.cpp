@@ -4,14 +4,9 @@
 #include "core/formats/zip/deflate.h"
 #include "core/io/byte_views.h"
 #include "core/io/checksums.h"
-#include "core/kernels/bits.h"
 
 namespace weighbridge {
 namespace {
-
-size_t lengthFieldAt(std::string_view header, size_t offset) {
-  return loadAs<uint16_t>(reinterpret_cast<const std::byte*>(header.data() + offset));
-}
 
 /// Only the member's own header says where its data starts. That is read on first use, which spares opening a seek
 /// for each tensor.
@@ -39,7 +34,7 @@ class PackedBytes : public BytesView {
     const std::string header = file_.readString(headerOffset_, kZipLocalHeaderBytes + std::ssize(name_));
     file_.confirmUnchanged();
     if (firstZipMemberName(header) != name_) throw Error("{} is damaged: its zip header is garbled.", subject());
-    return start_ = headerOffset_ + static_cast<int64_t>(header.size() + lengthFieldAt(header, 28));
+    return start_ = headerOffset_ + static_cast<int64_t>(header.size() + fieldAt<uint16_t>(header, 28));
   }
 
   const File& file_;
@@ -53,7 +48,7 @@ class PackedBytes : public BytesView {
 
 std::string_view firstZipMemberName(std::string_view head) {
   if (!head.starts_with(kZipLocalHeader) || std::ssize(head) < kZipLocalHeaderBytes) return {};
-  return head.substr(kZipLocalHeaderBytes, lengthFieldAt(head, 26));
+  return head.substr(kZipLocalHeaderBytes, fieldAt<uint16_t>(head, 26));
 }
 
 BytesPtr openZipMember(const FilePtr& file, const ZipMember& member) {

@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "core/kernels/bits.h"
+
 // What reading and writing zip archives share. Neither libzip nor minizip says where a member's data lies, aligns it,
 // or takes data compressed on several cores.
 namespace weighbridge {
@@ -20,6 +22,11 @@ inline constexpr uint32_t kSeeZip64 = 0xFFFFFFFF;
 inline constexpr uint16_t kZip64ExtraId = 1;
 inline constexpr uint16_t kZipStored = 0;
 inline constexpr uint16_t kZipDeflated = 8;
+
+template <class Number>
+Number fieldAt(std::string_view record, size_t offset) {
+  return loadAs<Number>(reinterpret_cast<const std::byte*>(record.data() + offset));
+}
 
 struct ZipMember {
   std::string name;
