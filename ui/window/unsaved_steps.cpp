@@ -1,7 +1,8 @@
 #include "ui/window/unsaved_steps.h"
 
 #include <QCryptographicHash>
-#include <QSettings>
+
+#include "ui/widgets/settings.h"
 
 namespace weighbridge::ui {
 namespace {
@@ -15,13 +16,13 @@ QString unsavedStepsKey(const Path& checkpoint) {
 void keepUnsavedSteps(const Path& checkpoint, Recipe recipe) {
   // A step that is only half filled in has no summary, and would not load again.
   std::erase_if(recipe, [](const Step& step) { return summaryOf(step).empty(); });
-  if (recipe.empty()) return QSettings().remove(unsavedStepsKey(checkpoint));
-  QSettings().setValue(unsavedStepsKey(checkpoint), QString::fromStdString(formatRecipe(recipe)));
+  if (recipe.empty()) return removeSetting(unsavedStepsKey(checkpoint));
+  setSetting(unsavedStepsKey(checkpoint), QString::fromStdString(formatRecipe(recipe)));
 }
 
 Recipe unsavedStepsOf(const Path& checkpoint) {
   try {
-    const QString text = QSettings().value(unsavedStepsKey(checkpoint)).toString();
+    const QString text = setting(unsavedStepsKey(checkpoint)).toString();
     return text.isEmpty() ? Recipe() : parseRecipe(text.toStdString(), "The unsaved steps");
   } catch (const Error&) {
     return {};
