@@ -29,6 +29,35 @@ ChunkPlan planForWriting(const Tensor& tensor) {
   return {tensor.shape(), std::move(tile), tensor.bytes()};
 }
 
+/// Most file systems let one thread at a time write to a file, and make the others spin. This holds bytes back while
+/// another thread writes, so that its own can go on computing.
+class PatientWriter {
+ public:
+  explicit PatientWriter(OutputFile& file) : file_(file) {}
+
+  void write(int64_t offset, const std::byte* data, int64_t count) {
+    if (offset != end_ || held_ + count > kMostHeld) finish();
+    if (held_ == 0 && (!file_.isBusy() || count > kMostHeld)) return file_.write(offset, data, count);
+    std::copy_n(data, count, buffer_.data() + held_);
+    held_ += count;
+    end_ = offset + count;
+    if (!file_.isBusy()) finish();
+  }
+
+  void finish() {
+    file_.write(end_ - held_, buffer_.data(), held_);
+    held_ = 0;
+  }
+
+ private:
+  static constexpr int64_t kMostHeld = 4 * kWriteChunkBytes;
+
+  OutputFile& file_;
+  Scratch buffer_{kMostHeld};
+  int64_t held_ = 0;
+  int64_t end_ = 0;
+};
+
 }  // namespace
 
 OutputFile::OutputFile(const std::filesystem::path& path, std::filesystem::path shownAs)
@@ -65,7 +94,9 @@ void OutputFile::reserve(int64_t size) {
 
 void OutputFile::write(int64_t offset, const std::byte* data, int64_t count) {
   while (count > 0) {
+    ++writers_;
     const ssize_t written = ::pwrite(descriptor_.number(), data, count, offset);
+    --writers_;
     if (written < 0 && errno == EINTR) continue;
     if (written < 0) throw systemError("write", shownAs_);
     data += written;
@@ -86,6 +117,7 @@ void OutputFile::write(int64_t offset, const TensorPtr& tensor, Progress& progre
   const TensorPtr source = rowsShareBytes ? reshaped(tensor, {tensor->count()}) : tensor;
   const ChunkPlan plan = planForWriting(*source);
   parallelFor(plan.batchCount(), [&](int64_t batch) {
+    PatientWriter writer(*this);
     int64_t start = -1;
     int64_t end = -1;
     int64_t written = 0;
@@ -94,11 +126,12 @@ void OutputFile::write(int64_t offset, const TensorPtr& tensor, Progress& progre
       source->read(box, buffer.data());
       forEachRun(box, source->shape(), [&](int64_t first, int64_t position, int64_t length) {
         if (start < 0) start = offset + bytesOf(dtype, first);
-        write(offset + bytesOf(dtype, first), buffer.data() + bytesOf(dtype, position), bytesOf(dtype, length));
+        writer.write(offset + bytesOf(dtype, first), buffer.data() + bytesOf(dtype, position), bytesOf(dtype, length));
         end = offset + bytesOf(dtype, first + length);
         written += bytesOf(dtype, length);
       });
     });
+    writer.finish();
     // A range with gaps would reach the disk again with each tile that fills them.
     if (written == end - start) startFlush(start, written);
   });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <string_view>
 
@@ -25,6 +26,8 @@ class OutputFile : public Bytes {
   void reserve(int64_t size);
   void write(int64_t offset, const std::byte* data, int64_t count);
   void write(int64_t offset, std::string_view text);
+  /// Whether a thread is inside a write at this moment.
+  bool isBusy() const { return writers_ > 0; }
   /// Writes the tensor's bytes row-major, on all cores.
   void write(int64_t offset, const TensorPtr& tensor, Progress& progress);
   void copy(int64_t offset, FileRange from, int64_t count, Progress& progress);
@@ -40,6 +43,7 @@ class OutputFile : public Bytes {
   std::filesystem::path shownAs_;
   Descriptor descriptor_;
   bool isTemporary_ = false;
+  std::atomic<int> writers_ = 0;
 };
 
 }  // namespace weighbridge
