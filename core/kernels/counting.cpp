@@ -163,12 +163,18 @@ void countWords(const void* words, int64_t count, uint32_t* table) {
 
 /// Four codes to a load, which leaves the load ports to the counters.
 void countHalfWords(const std::byte* data, int64_t count, uint32_t* table) {
-#pragma GCC unroll 2
-  for (int64_t i = 0; i < count / 4; ++i) {
-    const auto codes = loadAs<uint64_t>(data, i);
-    for (const int shift : {0, 16, 32, 48}) ++table[codes >> shift & 0xFFFF];
+  constexpr int64_t kCodesInLine = kCacheLine / 2;
+  constexpr int64_t kLinesAhead = 32;
+  const int64_t lines = count / kCodesInLine;
+  for (int64_t line = 0; line < lines; ++line) {
+    __builtin_prefetch(data + std::min(line + kLinesAhead, lines) * kCacheLine);
+#pragma GCC unroll 8
+    for (int64_t i = 0; i < kCacheLine / 8; ++i) {
+      const auto codes = loadAs<uint64_t>(data + line * kCacheLine, i);
+      for (const int shift : {0, 16, 32, 48}) ++table[codes >> shift & 0xFFFF];
+    }
   }
-  countWords<uint16_t>(data + count / 4 * 8, count % 4, table);
+  countWords<uint16_t>(data + lines * kCacheLine, count % kCodesInLine, table);
 }
 
 /// A counter that is raised again before its last store has finished stalls, and bytes have few codes to spread over.
