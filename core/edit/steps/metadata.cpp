@@ -1,3 +1,5 @@
+#include <unordered_map>
+
 #include "core/base/text.h"
 #include "core/edit/edit.h"
 #include "core/edit/steps/steps.h"
@@ -9,6 +11,26 @@ namespace {
 bool keepsStoredType(const Json& old, const Json& value) {
   if (old.is_array() && value.is_array()) return old.empty() || value.empty() || keepsStoredType(old[0], value[0]);
   return old.type() == value.type() || (old.is_number() && value.is_number_integer());
+}
+
+/// Keys that are there keep their place, and new ones follow in the order given.
+void setValues(Metadata& metadata, const Json& values) {
+  struct Setting {
+    const Json* value;
+    bool isPlaced = false;
+  };
+  std::unordered_map<std::string_view, Setting> settings;
+  for (const auto& [key, value] : values.items()) settings.emplace(key, Setting{&value});
+  for (MetadataEntry& entry : metadata) {
+    const auto found = settings.find(entry.key);
+    if (found == settings.end()) continue;
+    const Json& value = *found->second.value;
+    entry = {entry.key, value, keepsStoredType(*entry.value, value) ? entry.storedType : ""};
+    found->second.isPlaced = true;
+  }
+  for (const auto& [key, value] : values.items()) {
+    if (!settings.at(key).isPlaced) metadata.emplace_back(key, value);
+  }
 }
 
 void applyMetadata(Edit& edit) {
@@ -24,12 +46,7 @@ void applyMetadata(Edit& edit) {
   const std::string noSuchKey = fmt::format("The metadata has no {}.", listSome(absent));
   if (absent.size() == removed.size() && edit.field("set").empty()) throw NothingMatched("{}", noSuchKey);
   if (!absent.empty() && !edit.flag("optional")) edit.report(Severity::Warning, "unmatched_pattern", noSuchKey);
-  for (const auto& [key, value] : edit.field("set").items()) {
-    if (!findValue(metadata, key)) metadata.emplace_back(key, value);
-    for (MetadataEntry& entry : metadata) {
-      if (entry.key == key) entry = {key, value, keepsStoredType(*entry.value, value) ? entry.storedType : ""};
-    }
-  }
+  setValues(metadata, edit.field("set"));
 }
 
 std::string summariseMetadata(const Step& step) {
