@@ -279,6 +279,7 @@ class DesktopTest : public InspectFixture {
     writeAdapter(loraPair("q"), R"("lora_alpha": 1, "base_model_name_or_path": "a")");
     open("adapter");
     chooseFromMenu("mergeInto", "mergeIntoNamedBase");
+    QCOMPARE(textOf("convertBanner"), "(absent)");
     QCOMPARE(valuesOf(document().result(), "q.weight"), (Values{7, 9, 6, 9}));
   }
 

@@ -77,12 +77,18 @@ void ConvertView::refresh() {
   result_->showState(isExporting());
   previewCasts();
   presets_->refresh();
-  if (document_.isEvaluated()) return advice_->refresh();
-  if (document_.state() != Document::State::Ready || document_.isEvaluating()) return;
-  say(tr("Applying the steps was stopped, so the preview is out of date."), Tone::Warning, {{tr("Apply them"), [this] {
-                                                                                               banner_->hide();
-                                                                                               document_.evaluate();
-                                                                                             }}});
+  if (document_.isEvaluated()) advice_->refresh();
+  // A document that has just opened shows itself before it starts on its steps.
+  QMetaObject::invokeMethod(this, &ConvertView::sayIfOutOfDate, Qt::QueuedConnection);
+}
+
+void ConvertView::sayIfOutOfDate() {
+  if (document_.state() != Document::State::Ready || document_.isEvaluated() || document_.isEvaluating()) return;
+  const auto apply = [this] {
+    banner_->hide();
+    document_.evaluate();
+  };
+  say(tr("Applying the steps was stopped, so the preview is out of date."), Tone::Warning, {{tr("Apply them"), apply}});
 }
 
 void ConvertView::previewCasts() {

@@ -38,6 +38,7 @@ class ConvertView : public QWidget {
  private:
   /// What follows from the result is worked out only while this view is showing.
   void refresh();
+  void sayIfOutOfDate();
   void previewCasts();
   bool saveRecipeTo(const QString& path);
   /// The last export's, in the format that is chosen now.

@@ -183,10 +183,10 @@ void SummaryPage::showFindings() {
         } else {
           figures_->set(kFindings, counts.join(", "), {}, toneOf(inScope.front().severity));
         }
-        // An error is what the user came for, so it goes right under the figures.
-        const bool hasError = !inScope.empty() && inScope.front().severity == Severity::Error;
+        // A problem is what the user came for, so it goes right under the figures.
+        const bool hasProblem = !counts.isEmpty();
         cards_->removeWidget(findings_);
-        cards_->insertWidget(cards_->indexOf(hasError ? static_cast<Card*>(figures_) : mapCard_) + 1, findings_);
+        cards_->insertWidget(cards_->indexOf(hasProblem ? static_cast<Card*>(figures_) : mapCard_) + 1, findings_);
         findings_->setFindings(std::move(inScope), document_.shown(), scan_.isChecked());
       });
 }

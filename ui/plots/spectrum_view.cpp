@@ -12,7 +12,7 @@ namespace weighbridge::ui {
 SpectrumView::SpectrumView()
     : plot_(new QCustomPlot),
       message_((new Label({}, TextStyle::Body, Tone::Muted))->wrapping()),
-      summary_((new Label({}, TextStyle::Body, Tone::Muted))->eliding(Qt::ElideRight)),
+      summary_((new Label({}, TextStyle::Body, Tone::Muted))->wrapping()),
       logScale_(makeToggle(tr("Log scale"), "spectrumLog", [this](bool) { redraw(); })),
       count_(new QComboBox) {
   plot_->setAccessibleName(tr("Spectrum"));
@@ -26,7 +26,6 @@ SpectrumView::SpectrumView()
   message_->setAlignment(Qt::AlignCenter);
   message_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
   summary_->setObjectName("spectrumSummary");
-  summary_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   count_->setAccessibleName(tr("Singular values"));
   for (const int count : {16, 32, 64, 128, 256}) count_->addItem(tr("%1 largest").arg(count), count);
   count_->setCurrentIndex(1);
