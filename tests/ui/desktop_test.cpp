@@ -283,6 +283,17 @@ class DesktopTest : public InspectFixture {
     QCOMPARE(valuesOf(document().result(), "q.weight"), (Values{7, 9, 6, 9}));
   }
 
+  void aLowWindowGivesTheHistogramsATabOfTheirOwn() {
+    window->openAll({"a", "b"});
+    settle();
+    QVERIFY(visible("heatmapA") && visible("overlaidHistograms") && !visible("pairHistogramsTab"));
+    window->resize(1280, 500);
+    settle();
+    QVERIFY(visible("heatmapA") && !visible("overlaidHistograms"));
+    click("pairHistogramsTab");
+    QVERIFY(!visible("heatmapA") && visible("overlaidHistograms"));
+  }
+
   void aLongNameKeepsWhatTellsItFromOthers() {
     const QFontMetricsF metrics(window->font());
     for (const auto& [name, shortened] : {std::pair("model.encoder.layers.9.k_proj.bias", "…encoder…9.k_proj.bias"),

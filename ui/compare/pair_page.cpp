@@ -59,7 +59,7 @@ PairPage::PairPage()
 }
 
 void PairPage::arrange() {
-  const bool isLow = height() < 22 * fontMetrics().height();
+  const bool isLow = height() < 20 * fontMetrics().height();
   if (!isLow && tabs_->checkedId() == kHistogramsTab) return tabs_->button(kPicturesTab)->setChecked(true);
   const int tab = tabs_->checkedId();
   tabs_->button(kHistogramsTab)->setVisible(isLow);
