@@ -5,7 +5,7 @@ source "$(dirname "$0")/../packaging/setup.sh"
 if [[ ${1:-} != --on-display ]]; then
   install_packages imagemagick xauth xdotool xvfb
   build_project weighbridge
-  exec xvfb-run --auto-servernum --server-args='-screen 0 1440x880x24' "$0" --on-display
+  exec xvfb-run --auto-servernum --server-args='-noreset -screen 0 1440x880x24' "$0" --on-display
 fi
 
 cd "$project/docs/images"
@@ -47,6 +47,9 @@ capture convert
 # Four bytes of ones are NaN in every floating type.
 cp -r "$example/fine-tuned" "$scratch/step-4000"
 printf '\xff\xff\xff\xff' | dd of="$scratch/step-4000/model.safetensors" bs=4 seek=60003 conv=notrunc status=none
+printf '[General]\nappearance=2\n' >"$scratch/Weighbridge/Weighbridge.conf"
 launch "$scratch/step-4000"
-xdotool key alt+v a d sleep 1 key F3 sleep 1 key Home
+xdotool key F3
+sleep 1
+xdotool key Home
 capture tensor
