@@ -8,6 +8,7 @@
 
 #include "core/analysis/roles.h"
 #include "core/base/text.h"
+#include "core/tensor/names.h"
 
 namespace weighbridge {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "core/analysis/roles.h"
 #include "core/base/text.h"
+#include "core/tensor/names.h"
 
 namespace weighbridge {
 namespace {
@@ -11,10 +12,6 @@ std::string_view moduleOfName(std::string_view name) {
     if (name.ends_with(end)) name.remove_suffix(end.size());
   }
   return name;
-}
-
-std::string_view lastPartOf(std::string_view name) {
-  return name.substr(name.rfind('.') + 1);
 }
 
 }  // namespace

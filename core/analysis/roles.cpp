@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/base/text.h"
+#include "core/tensor/names.h"
 
 namespace weighbridge {
 namespace {
@@ -62,15 +63,6 @@ bool isTokenHead(std::string_view name) {
       {"lm_head", "embed_out", "vocab_projector", "predictions.decoder", "lm_head.decoder"});
   return name == "output.weight" ||
          std::ranges::any_of(kModules, [&](auto module) { return endsInParts(withoutWeight(name), module); });
-}
-
-bool endsInParts(std::string_view name, std::string_view parts) {
-  return name.ends_with(parts) && (name.size() == parts.size() || name[name.size() - parts.size() - 1] == '.');
-}
-
-std::string_view withoutWeight(std::string_view name) {
-  constexpr std::string_view kEnd = ".weight";
-  return name.ends_with(kEnd) ? name.substr(0, name.size() - kEnd.size()) : name;
 }
 
 }  // namespace weighbridge

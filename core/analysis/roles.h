@@ -18,9 +18,4 @@ bool isTokenEmbedding(std::string_view name);
 /// The same on the output side.
 bool isTokenHead(std::string_view name);
 
-/// Whether the name ends in these whole dotted parts.
-bool endsInParts(std::string_view name, std::string_view parts);
-/// Without a final ".weight".
-std::string_view withoutWeight(std::string_view name);
-
 }  // namespace weighbridge

@@ -8,6 +8,7 @@
 #include "core/compare/derived_tensors.h"
 #include "core/io/values.h"
 #include "core/io/views.h"
+#include "core/tensor/names.h"
 
 namespace weighbridge {
 namespace {

@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "core/edit/pattern.h"
+#include "core/tensor/names.h"
 
 namespace weighbridge {
 namespace {
@@ -25,27 +26,6 @@ std::vector<std::string> candidatesFor(std::string_view name) {
 
 }  // namespace
 
-std::vector<std::string_view> segmentsOf(std::string_view name) {
-  std::vector<std::string_view> segments;
-  for (size_t start = 0; start <= name.size(); start += segments.back().size() + 1) {
-    segments.push_back(name.substr(start, name.find('.', start) - start));
-  }
-  return segments;
-}
-
-bool isNumber(std::string_view text) {
-  return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
-}
-
-std::vector<std::string> runsOfDigits(std::string_view text) {
-  std::vector<std::string> runs;
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (i == 0 || isNumber(text.substr(i, 1)) != isNumber(text.substr(i - 1, 1))) runs.emplace_back();
-    runs.back() += text[i];
-  }
-  return runs;
-}
-
 std::string numberWildcard(size_t position) {
   constexpr std::string_view kLetters = "nmk";
   return position < kLetters.size() ? fmt::format("{{{}}}", kLetters[position]) : fmt::format("{{n{}}}", position + 1);
@@ -54,7 +34,7 @@ std::string numberWildcard(size_t position) {
 std::string withNumbersOpen(std::string_view name) {
   std::vector<std::string> parts;
   size_t numbers = 0;
-  for (const std::string_view segment : segmentsOf(name)) {
+  for (const std::string_view segment : partsOfName(name)) {
     parts.push_back(isNumber(segment) ? numberWildcard(numbers++) : Pattern::escape(segment));
   }
   return fmt::to_string(fmt::join(parts, "."));

@@ -23,9 +23,4 @@ std::vector<std::string> completionsOf(const std::string& typed, const Checkpoin
 /// A `match` field: the one pattern, or else the list.
 Json matchField(const std::vector<std::string>& patterns);
 
-std::vector<std::string_view> segmentsOf(std::string_view name);
-/// Runs of digits and runs of anything else, in turn.
-std::vector<std::string> runsOfDigits(std::string_view text);
-bool isNumber(std::string_view text);
-
 }  // namespace weighbridge

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "core/tensor/names.h"
+
 namespace weighbridge {
 namespace {
 
@@ -50,10 +52,6 @@ constexpr auto kEmbeddingEnds = std::to_array<std::string_view>({
     "embeddings.tok_embeddings.weight",
 });
 
-bool endsInPath(std::string_view name, std::string_view end) {
-  return name.ends_with(end) && (name.size() == end.size() || name[name.size() - end.size() - 1] == '.');
-}
-
 std::string architectureOf(const Json& config) {
   const Json& architectures = member(config, "architectures");
   return architectures.is_array() && !architectures.empty() ? plainText(architectures.front()) : "";
@@ -61,7 +59,7 @@ std::string architectureOf(const Json& config) {
 
 int findEmbedding(const std::vector<Entry>& entries) {
   for (const std::string_view end : kEmbeddingEnds) {
-    const auto matches = [&](const Entry& entry) { return endsInPath(entry.name, end); };
+    const auto matches = [&](const Entry& entry) { return endsInParts(entry.name, end); };
     if (std::ranges::count_if(entries, matches) == 1) {
       return static_cast<int>(std::ranges::find_if(entries, matches) - entries.begin());
     }
@@ -85,7 +83,7 @@ bool holdsAHead(const std::vector<Entry>& entries, std::string_view headName) {
   const std::string_view module = headName.substr(0, headName.rfind('.') + 1);
   return std::ranges::any_of(entries, [&](const Entry& entry) {
     const std::string_view owner = std::string_view(entry.name).substr(0, entry.name.rfind('.') + 1);
-    return endsInPath(owner, module) && !entry.name.ends_with(".bias");
+    return endsInParts(owner, module) && !entry.name.ends_with(".bias");
   });
 }
 

@@ -10,6 +10,7 @@
 #include "core/io/file.h"
 #include "core/io/staging.h"
 #include "core/io/values.h"
+#include "core/tensor/names.h"
 
 namespace weighbridge::lora {
 namespace {
@@ -76,8 +77,8 @@ class AdapterReader {
                                         listSome(std::vector(adapterNames_.begin(), adapterNames_.end()))));
     }
     for (auto& [key, part] : keys) {
-      const bool isMlxMagnitude = part.name.ends_with(".m") && positions.contains(std::string(ownerOf(key.path)));
-      if (isMlxMagnitude) key = {Role::Magnitude, std::string(ownerOf(key.path))};
+      const bool isMlxMagnitude = part.name.ends_with(".m") && positions.contains(std::string(parentOf(key.path)));
+      if (isMlxMagnitude) key = {Role::Magnitude, std::string(parentOf(key.path))};
       const auto position = positions.find(key.path);
       Part* slot = position == positions.end() ? nullptr : slotFor(adapter_.modules[position->second], key.role);
       if (slot && *slot) {

@@ -8,6 +8,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/edit/lora/keys.h"
+#include "core/tensor/names.h"
 
 namespace weighbridge::lora {
 namespace {

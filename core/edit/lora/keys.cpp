@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "core/tensor/names.h"
+
 namespace weighbridge::lora {
 namespace {
 
@@ -70,16 +72,16 @@ std::string_view nameOf(Dialect dialect) {
 Key parseKey(std::string_view name) {
   constexpr std::string_view kPeftPrefix = "base_model.model.";
   if (name.starts_with(kPeftPrefix)) name.remove_prefix(kPeftPrefix.size());
-  if (name.ends_with(".alpha")) return {Role::Alpha, std::string(ownerOf(name)), Dialect::Kohya};
+  if (name.ends_with(".alpha")) return {Role::Alpha, std::string(parentOf(name)), Dialect::Kohya};
   std::string_view stem = name;
   const bool isBias = !removeEnd(stem, ".weight") && removeEnd(stem, ".bias");
   for (const Spelling& spelling : kSpellings) {
     std::string_view path = stem;
     std::string_view adapterName;
     if (!removeEnd(path, spelling.marker)) {
-      path = ownerOf(stem);
+      path = parentOf(stem);
       if (spelling.dialect != Dialect::Peft || !removeEnd(path, spelling.marker)) continue;
-      adapterName = stem.substr(ownerOf(stem).size() + 1);
+      adapterName = stem.substr(parentOf(stem).size() + 1);
     }
     if (isBias && spelling.role != Role::FactorB) break;
     return {isBias ? Role::BiasOfB : spelling.role,
@@ -119,28 +121,6 @@ bool isInPipelineComponent(std::string_view path) {
   static const RE2 kLanguageModel(R"(transformer\.((h|wte|wpe|layers?|encoder|word_embeddings|ff_out)(\..*)?)"
                                   R"(|blocks\.\d+\.(\w+_proj|attn_out|ff_out|attn\.Wqkv|(attn|ffn)\.\w+_proj)))");
   return RE2::FullMatch(path, kComponent) && !RE2::FullMatch(path, kLanguageModel);
-}
-
-bool hasTail(std::string_view path, std::string_view end) {
-  return removeEnd(path, end) && (path.empty() || path.back() == '.');
-}
-
-std::vector<std::string_view> tailsOf(std::string_view path) {
-  std::vector<std::string_view> tails{path};
-  for (size_t dot = path.find('.'); dot != std::string_view::npos; dot = path.find('.', dot + 1)) {
-    tails.push_back(path.substr(dot + 1));
-  }
-  return tails;
-}
-
-std::string_view ownerOf(std::string_view name) {
-  const size_t dot = name.rfind('.');
-  return name.substr(0, dot == std::string_view::npos ? 0 : dot);
-}
-
-bool isTokenEmbedding(std::string_view path) {
-  static const RE2 kEmbedding(R"((.*\.)?(embed_tokens|embed_in|wte|shared|(word_|tok_)?embeddings?))");
-  return RE2::FullMatch(path, kEmbedding);
 }
 
 }  // namespace weighbridge::lora

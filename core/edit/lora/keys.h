@@ -48,13 +48,4 @@ std::string_view otherAdapterKind(std::string_view name);
 /// Whether the path starts with a component of a diffusion pipeline.
 bool isInPipelineComponent(std::string_view path);
 
-/// Whether `path` is `end` or has it as its last dotted parts.
-bool hasTail(std::string_view path, std::string_view end);
-/// Every `end` for which `hasTail` holds.
-std::vector<std::string_view> tailsOf(std::string_view path);
-/// All but the last dotted part.
-std::string_view ownerOf(std::string_view name);
-/// Whether the module's name is that of a token embedding.
-bool isTokenEmbedding(std::string_view path);
-
 }  // namespace weighbridge::lora

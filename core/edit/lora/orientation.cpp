@@ -2,8 +2,10 @@
 
 #include <re2/re2.h>
 
+#include "core/analysis/roles.h"
 #include "core/base/text.h"
 #include "core/io/views.h"
+#include "core/tensor/names.h"
 
 namespace weighbridge::lora {
 namespace {
@@ -32,7 +34,7 @@ Orientation orientationOfSquare(const AdapterConfig& config, const Entry& weight
   std::string block;
   if (!RE2::FullMatch(weight.name, kConv1dName, &block)) {
     const bool follows =
-        config.setting("fan_in_fan_out") == true && base.modelType.empty() && !ownerOf(weight.name).ends_with("_proj");
+        config.setting("fan_in_fan_out") == true && base.modelType.empty() && !parentOf(weight.name).ends_with("_proj");
     return {follows, follows};
   }
   if (RE2::FullMatch(base.modelType, kConv1dModel)) return {true};
@@ -119,7 +121,7 @@ Orientation orientationOf(const Module& module, const FactorPair& factors, const
   }
   if (straight != turned) return {turned};
   if (hasExperts) return orientationOfSquareExperts(config, weight, base);
-  if (module.dialect == Dialect::Mlx && isTokenEmbedding(ownerOf(weight.name))) return {true};
+  if (module.dialect == Dialect::Mlx && isTokenEmbedding(parentOf(weight.name))) return {true};
   return orientationOfSquare(config, weight, base);
 }
 

@@ -1,5 +1,6 @@
 #include <map>
 
+#include "core/analysis/roles.h"
 #include "core/analysis/tensor_difference.h"
 #include "core/base/text.h"
 #include "core/edit/lora/merge.h"
@@ -9,12 +10,13 @@
 #include "core/formats/tied_head.h"
 #include "core/io/values.h"
 #include "core/io/views.h"
+#include "core/tensor/names.h"
 
 namespace weighbridge::lora {
 namespace {
 
 bool isOutputHead(std::string_view module) {
-  return hasTail(module, "lm_head") || hasTail(module, "embed_out");
+  return endsInParts(module, "lm_head") || endsInParts(module, "embed_out");
 }
 
 class Replacer {
@@ -59,7 +61,8 @@ class Replacer {
     const auto& [role, path, part] = replacement;
     const bool isSavedWhole = role == Role::TrainedCopy || adapter_.configFor(path).savesWhole(path);
     const int index = matcher_.find(path);
-    if (index < 0) return isSavedWhole || isOutputHead(ownerOf(path)) ? add(replacement) : strays_.push_back(part.name);
+    if (index < 0)
+      return isSavedWhole || isOutputHead(parentOf(path)) ? add(replacement) : strays_.push_back(part.name);
 
     const TensorPtr old = entries_[index].tensor;
     if (old->shape() != part.tensor->shape()) checkResize(index, part, isSavedWhole);
@@ -82,9 +85,9 @@ class Replacer {
     const Entry& entry = entries_[index];
     const Shape& from = entry.tensor->shape();
     const Shape& to = part.tensor->shape();
-    const std::string_view module = ownerOf(entry.name);
+    const std::string_view module = parentOf(entry.name);
     const bool isVocabulary = isTokenEmbedding(module) || isOutputHead(module) ||
-                              module == ownerOf(findHeadAndEmbedding(edit_.input.parts()).headName);
+                              module == parentOf(findHeadAndEmbedding(edit_.input.parts()).headName);
     const bool onlyRowsDiffer =
         !from.empty() && !to.empty() && std::equal(from.begin() + 1, from.end(), to.begin() + 1, to.end());
     if (!onlyRowsDiffer || (!isVocabulary && !isSavedWhole)) {
@@ -133,7 +136,7 @@ class Replacer {
     const Json& all = adapter_.configFor(path).setting("trainable_token_indices");
     if (!all.is_object()) return all;
     for (const auto& [module, indices] : all.items()) {
-      if (hasTail(path, module)) return indices;
+      if (endsInParts(path, module)) return indices;
     }
     return {};
   }

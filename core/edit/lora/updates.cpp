@@ -12,6 +12,7 @@
 #include "core/edit/lora/overview.h"
 #include "core/io/stored_tensor.h"
 #include "core/io/views.h"
+#include "core/tensor/names.h"
 
 namespace weighbridge::lora {
 namespace {
@@ -103,11 +104,11 @@ class Updater {
   /// The keys of `target_parameters` omit the parameter's name, so only its shape tells which one is meant.
   int findParameter(const Module& module) {
     std::string owner = module.path;
-    while (hasTail(owner, "base_layer")) owner = std::string(ownerOf(owner));
+    while (endsInParts(owner, "base_layer")) owner = std::string(parentOf(owner));
     std::set<int> fitting;
     for (const std::string& parameter : adapter_.configFor(module.path).texts("target_parameters")) {
-      const std::string name = owner + "." + parameter.substr(parameter.rfind('.') + 1);
-      const int entry = hasTail(name, parameter) ? matcher_.find(name) : -1;
+      const std::string name = owner + "." + std::string(lastPartOf(parameter));
+      const int entry = endsInParts(name, parameter) ? matcher_.find(name) : -1;
       if (entry < 0) continue;
       const FactorPair factors = factorsOf(module, expertsOf(entry));
       const Shape& shape = entries_[entry].tensor->shape();
@@ -167,7 +168,7 @@ class Updater {
     const FactorPair factors = factorsOf(module, target.isParameter ? expertsOf(target.entry) : 1);
     const Orientation orientation = orientationOf(module, factors, config, weight, baseFacts());
     const ModulePaths paths =
-        target.isParameter ? ModulePaths{weight.name} : adapter_.pathsOf(module, ownerOf(weight.name));
+        target.isParameter ? ModulePaths{weight.name} : adapter_.pathsOf(module, parentOf(weight.name));
     checkAgainstConfig(target, paths, factors.rank());
     const Scale own = scaleFor(module, paths, factors.rank());
     if (orientation.isAssumed) assumedTransposed_.push_back(weight.name);
@@ -202,16 +203,16 @@ class Updater {
 
   /// Some versions of PEFT train the biases under "lora_only" and then do not save them.
   bool lacksTrainedBias(const AdapterConfig& config, const std::string& weightName) const {
-    const auto isBias = [](const Replacement& saved) { return hasTail(saved.path, "bias"); };
+    const auto isBias = [](const Replacement& saved) { return endsInParts(saved.path, "bias"); };
     return (config.setting("bias") == "all" || config.setting("bias") == "lora_only") &&
-           matcher_.findExactly(std::string(ownerOf(weightName)) + ".bias") >= 0 &&
+           matcher_.findExactly(std::string(parentOf(weightName)) + ".bias") >= 0 &&
            std::ranges::none_of(adapter_.replacements, isBias);
   }
 
   /// bias + scale · b is an update of rank one whose left factor is the number 1.
   void addBias(const Module& module, const std::string& weightName, double scale) {
     const Part& added = module.biasOfB;
-    const std::string name = std::string(ownerOf(weightName)) + ".bias";
+    const std::string name = std::string(parentOf(weightName)) + ".bias";
     const int entry = matcher_.findExactly(name);
     if (entry < 0 || entries_[entry].tensor->shape() != added.tensor->shape() || added.tensor->count() == 0) {
       throw Error("{} needs a bias {} of {} in the base.", inQuotes(added.name), inQuotes(name),

@@ -11,6 +11,7 @@
 #include "core/edit/quantized.h"
 #include "core/edit/suggest/glimpse.h"
 #include "core/edit/suggest/name_likeness.h"
+#include "core/tensor/names.h"
 
 namespace weighbridge {
 namespace {
@@ -95,7 +96,7 @@ struct Bucket {
 
 /// From the name's last number on, or else its last two parts.
 std::string endingOf(const Family& family) {
-  const std::vector<std::string_view> segments = segmentsOf(family.label);
+  const std::vector<std::string_view> segments = partsOfName(family.label);
   const auto number = std::find_if(segments.rbegin(), segments.rend(), isNumber);
   const int64_t count =
       number == segments.rend() ? std::min<int64_t>(2, std::ssize(segments)) : number - segments.rbegin() + 1;

@@ -7,6 +7,7 @@
 
 #include "core/base/text.h"
 #include "core/edit/generalise.h"
+#include "core/tensor/names.h"
 
 namespace weighbridge {
 namespace {
@@ -54,7 +55,7 @@ std::optional<std::string_view> synonymOf(std::string_view spelling) {
 
 std::vector<std::string> wordsIn(std::string text) {
   std::ranges::replace_if(text, [](char c) { return c == '_' || c == '-'; }, '.');
-  const std::vector<std::string_view> words = segmentsOf(text);
+  const std::vector<std::string_view> words = partsOfName(text);
   return {words.begin(), words.end()};
 }
 
@@ -93,7 +94,7 @@ int64_t countShared(const std::vector<std::string>& a, const std::vector<std::st
 NameMeaning::NameMeaning(std::string_view name) {
   std::string lowered = lowercase(name);
   std::ranges::replace(lowered, '/', '.');
-  for (const std::string_view segment : segmentsOf(lowered))
+  for (const std::string_view segment : partsOfName(lowered))
     addMeanings(wordsIn(segments_.emplace_back(segment)), words_);
   addNumbers(name, words_);
   sortAndThin(words_);

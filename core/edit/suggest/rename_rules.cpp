@@ -6,6 +6,7 @@
 #include "core/edit/generalise.h"
 #include "core/edit/pattern.h"
 #include "core/edit/quantized.h"
+#include "core/tensor/names.h"
 
 namespace weighbridge {
 namespace {
@@ -29,8 +30,8 @@ Rewrite withSharedNumbersOpen(const Rewrite& rewrite) {
 
 /// The rules that turn one name into the other, from the most general to the literal.
 std::vector<Rewrite> rewritesOf(std::string_view name, std::string_view wanted) {
-  const std::vector<std::string_view> from = segmentsOf(name);
-  const std::vector<std::string_view> to = segmentsOf(wanted);
+  const std::vector<std::string_view> from = partsOfName(name);
+  const std::vector<std::string_view> to = partsOfName(wanted);
   const int shorter = static_cast<int>(std::min(from.size(), to.size()));
   const int tail = std::mismatch(from.rbegin(), from.rend(), to.rbegin(), to.rend()).first - from.rbegin();
   const int head = std::min<int>(shorter - tail, std::ranges::mismatch(from, to).in1 - from.begin());

@@ -9,6 +9,7 @@
 #include "core/edit/suggest/gguf_rows.h"
 #include "core/edit/suggest/glimpse.h"
 #include "core/edit/suggest/rename_rules.h"
+#include "core/tensor/names.h"
 
 namespace weighbridge {
 namespace {
