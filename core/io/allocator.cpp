@@ -4,9 +4,12 @@
 
 namespace weighbridge {
 
-void giveEachThreadItsOwnHeap() {
+void tuneAllocatorForWindow() {
   constexpr int kMoreThanThereAreThreads = 256;
   mallopt(M_ARENA_MAX, kMoreThanThereAreThreads);
+  constexpr int kLargeBlock = 4 << 20;
+  mallopt(M_MMAP_THRESHOLD, kLargeBlock);
+  mallopt(M_TRIM_THRESHOLD, kLargeBlock);
 }
 
 void returnFreedMemory() {

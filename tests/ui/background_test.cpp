@@ -1,3 +1,4 @@
+#include <QAbstractButton>
 #include <QThread>
 #include <atomic>
 

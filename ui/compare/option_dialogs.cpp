@@ -20,6 +20,10 @@ class CompareQuestions {
   Q_DECLARE_TR_FUNCTIONS(CompareQuestions)
 };
 
+[[noreturn]] void refuseAnswer(const QString& why) {
+  throw Error("{}", why.toStdString());
+}
+
 /// `confirm` throws an Error to keep the dialog open, with its message in place.
 void openQuestion(QWidget* parent, const QString& title, QVBoxLayout* content, QSize size,
                   const std::function<void()>& confirm) {
@@ -51,12 +55,12 @@ double toleranceIn(const QLineEdit& field) {
   bool isNumber = false;
   const double value = field.text().isEmpty() ? 0 : QString(field.text()).replace(',', '.').toDouble(&isNumber);
   if (field.text().isEmpty() || (isNumber && std::isfinite(value) && value >= 0)) return value;
-  throw Error("{} is not a tolerance. Write a number such as 1e-5.", inQuotes(field.text().toStdString()));
+  refuseAnswer(CompareQuestions::tr("'%1' is not a tolerance. Write a number such as 1e-5.").arg(field.text()));
 }
 
 std::pair<std::string, std::string> parseRenameRule(const QString& line) {
   const qsizetype sign = line.indexOf('=');
-  if (sign < 0) throw Error("{} has no '=' between A's pattern and B's name.", inQuotes(line.toStdString()));
+  if (sign < 0) refuseAnswer(CompareQuestions::tr("'%1' has no '=' between A's pattern and B's name.").arg(line));
   std::pair rule(line.left(sign).trimmed().toStdString(), line.mid(sign + 1).trimmed().toStdString());
   const NameTemplate checked(rule.second, Pattern(rule.first));
   return rule;
@@ -85,7 +89,7 @@ class SideAndTensor : public QWidget {
 
   HandPickedTensor chosen() const {
     const Entry* entry = tensors_->chosen();
-    if (!entry) throw Error("Choose a tensor on each side.");
+    if (!entry) refuseAnswer(CompareQuestions::tr("Choose a tensor on each side."));
     const Checkpoint& checkpoint = sides_[side_->currentIndex()];
     return {checkpoint, checkpoint.indexOf(*entry)};
   }

@@ -34,7 +34,8 @@ void TensorFilter::addDTypes(std::string_view spellings) {
     }
   }
   if (spellings.empty()) return;
-  if (wanted.empty()) problem_ = fmt::format("There is no type {}.", inQuotes(spellings));
+  if (wanted.empty())
+    problem_ = tr("There is no type %1.").arg(QString::fromStdString(inQuotes(spellings))).toStdString();
   conditions_.emplace_back([wanted](const Entry& entry) { return wanted.contains(entry.tensor->dtype()); });
 }
 
@@ -61,7 +62,7 @@ void TensorFilter::addProperty(std::string_view name, const Findings& findings) 
     for (const Finding& finding : findings) named.insert(finding.tensor);
     conditions_.emplace_back([named = std::move(named)](const Entry& entry) { return named.contains(entry.name); });
   } else {
-    problem_ = "After has: comes nan, inf, zeros, tie or finding.";
+    problem_ = tr("After has: comes nan, inf, zeros, tie or finding.").toStdString();
   }
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QCoreApplication>
+
 #include "core/tensor/checkpoint.h"
 #include "ui/document/name_filter.h"
 
@@ -7,6 +9,7 @@ namespace weighbridge::ui {
 
 /// What the tree's filter field asks for: a NameFilter, and words such as "dtype:f16,bf16" and "has:nan".
 class TensorFilter {
+  Q_DECLARE_TR_FUNCTIONS(TensorFilter)
  public:
   /// The findings must outlive the filter.
   TensorFilter(std::string_view text, const Findings& findings);

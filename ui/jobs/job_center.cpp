@@ -12,7 +12,7 @@ JobCenter& JobCenter::instance() {
 }
 
 JobCenter::JobCenter() : QObject(QCoreApplication::instance()) {
-  giveEachThreadItsOwnHeap();
+  tuneAllocatorForWindow();
   // More threads than cores, so that a quick job for the selection never queues behind a pass over a whole model.
   threads_.setMaxThreadCount(16);
   resting_.setSingleShot(true);
