@@ -42,6 +42,7 @@ class BackgroundTest : public WindowTest {
     QCOMPARE(scansDone(), 0);
     press(Qt::Key_1, Qt::ControlModifier);
     QCOMPARE(scansDone(), 1);
+    QVERIFY(visible("tensorTree")->hasFocus());
     QCOMPARE(columnOf("tensorTree", 5), (QStringList{"50.0%", "0%", "75.0%"}));
     press(Qt::Key_Tab, Qt::ControlModifier);
     QCOMPARE(columnOf("tensorTree", 5), (QStringList{"25.0%", "0%", "50.0%"}));

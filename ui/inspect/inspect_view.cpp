@@ -1,5 +1,7 @@
 #include "ui/inspect/inspect_view.h"
 
+#include <QTimer>
+
 #include "core/base/text.h"
 #include "ui/inspect/summary_page.h"
 #include "ui/inspect/tensor_page.h"
@@ -10,38 +12,53 @@
 namespace weighbridge::ui {
 
 InspectView::InspectView(Workspace& workspace, Document& document, SelectionActions& actions)
-    : workspace_(workspace),
-      document_(document),
-      scan_(new ValueScan(workspace, document, this)),
-      tree_(new TreePanel(document, *scan_, actions)),
-      edits_(new Banner("editsBanner")),
-      scanState_(new Banner("scanBanner")),
-      pages_(new QStackedWidget),
-      summary_(new SummaryPage(document, *scan_)),
-      tensor_(new TensorPage(document, *scan_)) {
-  pages_->addWidget(new AdapterTabs(workspace, document, summary_));
-  pages_->addWidget(tensor_);
+    : workspace_(workspace), document_(document), actions_(actions), scan_(new ValueScan(workspace, document, this)) {
+  setLayout(makeColumn({}));
+  // While the headers are being read there is time to spare.
+  QTimer::singleShot(0, this, [this] {
+    if (workspace_.mode() == Mode::Inspect && document_.state() == Document::State::Opening) makePanes();
+  });
+}
+
+void InspectView::makePanes() {
+  if (tree_) return;
+  tree_ = new TreePanel(document_, *scan_, actions_);
+  edits_ = new Banner("editsBanner");
+  scanState_ = new Banner("scanBanner");
+  summary_ = new SummaryPage(document_, *scan_);
+  pages_ = new QStackedWidget;
+  pages_->addWidget(new AdapterTabs(workspace_, document_, summary_));
   auto* right = new QWidget;
   QVBoxLayout* column = makeColumn({edits_, scanState_});
   column->addWidget(pages_, 1);
   right->setLayout(column);
-  setLayout(makeColumn({makeSplitter(tree_, right, 580, "inspect")}));
+  QSplitter* panes = makeSplitter(tree_, right, 580, "inspect");
+  layout()->addWidget(panes);
+  panes->show();
   setFocusProxy(tree_);
 
-  connect(&document, &Document::selectionChanged, this, &InspectView::showSelection);
-  connect(&document, &Document::shownChanged, this, &InspectView::showSelection);
-  connect(&document, &Document::shownChanged, this, &InspectView::updateBanners);
-  connect(&document, &Document::evaluated, this, &InspectView::updateBanners);
+  connect(&document_, &Document::selectionChanged, this, &InspectView::showSelection);
+  connect(&document_, &Document::shownChanged, this, &InspectView::showSelection);
+  connect(&document_, &Document::shownChanged, this, &InspectView::updateBanners);
+  connect(&document_, &Document::evaluated, this, &InspectView::updateBanners);
   connect(scan_, &ValueScan::finished, this, &InspectView::updateBanners);
+  connect(scan_, &ValueScan::finished, this, &InspectView::tensorPage);
   connect(tree_, &TreePanel::foldedScopeChanged, this, &InspectView::showSelection);
   connect(summary_, &SummaryPage::revealRequested, this,
           [this](const std::string& name, const std::optional<Shape>& index) {
             document_.select(Selection::tensor(name));
-            if (index) tensor_->goTo(name, *index);
+            if (index) tensorPage()->goTo(name, *index);
           });
+  updateBanners();
+}
+
+TensorPage* InspectView::tensorPage() {
+  if (!tensor_) pages_->addWidget(tensor_ = new TensorPage(document_, *scan_));
+  return tensor_;
 }
 
 void InspectView::showEvent(QShowEvent* /*event*/) {
+  makePanes();
   showSelection();
 }
 
@@ -49,7 +66,7 @@ void InspectView::showSelection() {
   if (!isVisible()) return;
   const Selection& selection = document_.selection();
   if (const Entry* entry = selection.isGroup ? nullptr : document_.shown().find(selection.name)) {
-    tensor_->showEntry(*entry);
+    tensorPage()->showEntry(*entry);
     pages_->setCurrentWidget(tensor_);
   } else {
     summary_->showScope(tree_->foldedScope().value_or(SummaryScope{selection.isGroup ? selection.name : ""}));

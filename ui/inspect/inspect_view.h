@@ -12,7 +12,8 @@ class TensorPage;
 class TreePanel;
 class ValueScan;
 
-/// Inspect mode for one document: the tree, and the page for what is selected in it.
+/// Inspect mode for one document: the tree, and the page for what is selected in it. Its widgets are made only
+/// once they are wanted, so that a comparison or a scan does not wait for them.
 class InspectView : public QWidget {
   Q_OBJECT
  public:
@@ -22,18 +23,21 @@ class InspectView : public QWidget {
   void showEvent(QShowEvent* event) override;
 
  private:
+  void makePanes();
+  TensorPage* tensorPage();
   void showSelection();
   void updateBanners();
 
   Workspace& workspace_;
   Document& document_;
+  SelectionActions& actions_;
   ValueScan* scan_;
-  TreePanel* tree_;
-  Banner* edits_;
-  Banner* scanState_;
-  QStackedWidget* pages_;
-  SummaryPage* summary_;
-  TensorPage* tensor_;
+  TreePanel* tree_ = nullptr;
+  Banner* edits_ = nullptr;
+  Banner* scanState_ = nullptr;
+  QStackedWidget* pages_ = nullptr;
+  SummaryPage* summary_ = nullptr;
+  TensorPage* tensor_ = nullptr;
 };
 
 }  // namespace weighbridge::ui

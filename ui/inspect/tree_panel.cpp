@@ -40,12 +40,7 @@ TreePanel::TreePanel(Document& document, ValueScan& scan, SelectionActions& acti
   body()->addWidget(noMatch_, 3);
   setFocusProxy(view_);
 
-  connect(&scan, &ValueScan::checkpointChanged, this, [this] {
-    rebuild();
-    sizing_.start(
-        {}, [checkpoint = document_.shown()](Progress&) { return ColumnContents(checkpoint); },
-        [this](const ColumnContents& contents) { contents.fit(view_->header()); });
-  });
+  connect(&scan, &ValueScan::checkpointChanged, this, &TreePanel::showCheckpoint);
   connect(&document, &Document::selectionChanged, this, [this] {
     if (document_.selection() != Selection()) foldedScope_.reset();
     showSelection();
@@ -66,6 +61,14 @@ TreePanel::TreePanel(Document& document, ValueScan& scan, SelectionActions& acti
     actions.addTo(menu);
     menu->popup(view_->viewport()->mapToGlobal(position));
   });
+  if (document.state() == Document::State::Ready) showCheckpoint();
+}
+
+void TreePanel::showCheckpoint() {
+  rebuild();
+  sizing_.start(
+      {}, [checkpoint = document_.shown()](Progress&) { return ColumnContents(checkpoint); },
+      [this](const ColumnContents& contents) { contents.fit(view_->header()); });
 }
 
 void TreePanel::setUpView() {

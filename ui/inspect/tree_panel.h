@@ -33,6 +33,7 @@ class TreePanel : public Card {
   void selectRow(const QModelIndex& index);
   void saveAsCsv();
   TreeOptions options() const;
+  void showCheckpoint();
   void rebuild();
   void showTree(BuiltTree built);
   QString whyEmpty(const TensorTree& tree) const;
