@@ -3,9 +3,9 @@
 #include <atomic>
 
 #include "tests/ui/window_fixture.h"
-#include "ui/document/kept_distribution.h"
 #include "ui/inspect/sparkline.h"
 #include "ui/inspect/value_scan.h"
+#include "ui/plots/kept_distribution.h"
 #include "ui/widgets/settings.h"
 
 namespace weighbridge::test {

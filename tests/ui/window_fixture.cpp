@@ -1,10 +1,10 @@
 #include "tests/ui/window_fixture.h"
 
-#include <QSettings>
 #include <QTimer>
 #include <QTreeView>
 
 #include "ui/widgets/card.h"
+#include "ui/widgets/settings.h"
 #include "ui/widgets/text.h"
 
 namespace weighbridge::test {
@@ -27,7 +27,7 @@ QWidget* keyboardTarget(QWidget* fallback) {
 }  // namespace
 
 void WindowTest::setUp() {
-  QSettings().clear();
+  ui::changeSettings(&QSettings::clear);
   ui::Theme::instance().restore();
   window = std::make_unique<ui::MainWindow>();
   window->showNormal();

@@ -105,6 +105,8 @@ void StepForm::addCompletion(QLineEdit* line, const Field& field) {
   auto* completer = new QCompleter(completions, line);
   completer->setCompletionMode(QCompleter::UnfilteredPopupCompletion);
   completer->setWidget(line);
+  // For the window's style sheet.
+  completer->popup()->setParent(line, Qt::Popup);
   completer->popup()->setObjectName("completions");
   completer->popup()->setTextElideMode(Qt::ElideLeft);
   connect(completer, qOverload<const QString&>(&QCompleter::activated), line, [line, &field](const QString& item) {

@@ -1,6 +1,6 @@
 #include "ui/document/recent_files.h"
 
-#include <QSettings>
+#include "ui/widgets/settings.h"
 
 namespace weighbridge::ui {
 namespace {
@@ -11,18 +11,20 @@ constexpr int kMostRecent = 8;
 }  // namespace
 
 QStringList recentFiles() {
-  return QSettings().value(kRecentKey).toStringList();
+  return setting(kRecentKey).toStringList();
 }
 
 void rememberRecentFile(const QString& path) {
-  QStringList paths = recentFiles();
-  paths.removeAll(path);
-  paths.prepend(path);
-  QSettings().setValue(kRecentKey, paths.mid(0, kMostRecent));
+  changeSettings([path](QSettings& settings) {
+    QStringList paths = settings.value(kRecentKey).toStringList();
+    paths.removeAll(path);
+    paths.prepend(path);
+    settings.setValue(kRecentKey, paths.mid(0, kMostRecent));
+  });
 }
 
 void forgetRecentFiles() {
-  QSettings().remove(kRecentKey);
+  removeSetting(kRecentKey);
 }
 
 }  // namespace weighbridge::ui

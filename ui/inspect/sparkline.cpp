@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ui/document/kept_distribution.h"
+#include "ui/plots/kept_distribution.h"
 
 namespace weighbridge::ui {
 

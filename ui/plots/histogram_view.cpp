@@ -3,6 +3,7 @@
 #include <qcustomplot.h>
 
 #include "core/base/text.h"
+#include "ui/plots/kept_distribution.h"
 #include "ui/plots/plot_saving.h"
 #include "ui/plots/plot_style.h"
 #include "ui/widgets/controls.h"
@@ -98,7 +99,7 @@ void HistogramView::setSeries(std::vector<Series> series) {
         std::vector<Distribution> found;
         found.reserve(all.size());
         for (const Series& one : all) progress.expect(one.tensor->bytes());
-        for (const Series& one : all) found.push_back(distribution(*one.tensor, progress));
+        for (const Series& one : all) found.push_back(keptDistribution(*one.tensor, progress));
         return std::make_shared<const std::vector<Distribution>>(std::move(found));
       },
       [this](std::shared_ptr<const std::vector<Distribution>> found) {

@@ -1,8 +1,8 @@
 #include "ui/widgets/controls.h"
 
 #include <QKeyEvent>
-#include <QSettings>
 #include <QToolButton>
+#include "ui/widgets/settings.h"
 
 namespace weighbridge::ui {
 namespace {
@@ -82,7 +82,7 @@ QPushButton* makeMenuButton(const QString& text, const char* name) {
 
 void emptyMenu(QMenu* menu) {
   menu->clear();
-  qDeleteAll(menu->findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
+  for (QMenu* submenu : menu->findChildren<QMenu*>(Qt::FindDirectChildrenOnly)) submenu->deleteLater();
 }
 
 QLineEdit* makeFilterField(const QString& placeholder, const char* name, const std::function<void()>& changed) {
@@ -124,9 +124,8 @@ QSplitter* makeSplitter(QWidget* left, QWidget* right, int leftWidth, const char
   splitter->addWidget(left);
   splitter->addWidget(right);
   splitter->setStretchFactor(1, 1);
-  splitter->setSizes({QSettings().value(key, leftWidth).toInt(), 1});
-  QObject::connect(splitter, &QSplitter::splitterMoved, splitter,
-                   [key](int position) { QSettings().setValue(key, position); });
+  splitter->setSizes({setting(key, leftWidth).toInt(), 1});
+  QObject::connect(splitter, &QSplitter::splitterMoved, splitter, [key](int position) { setSetting(key, position); });
   return splitter;
 }
 

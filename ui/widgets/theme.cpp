@@ -2,10 +2,10 @@
 
 #include <QApplication>
 #include <QFile>
-#include <QSettings>
 #include <QStyle>
 #include <QWidget>
 #include <array>
+#include "ui/widgets/settings.h"
 
 namespace weighbridge::ui {
 namespace {
@@ -91,20 +91,25 @@ Theme::Theme() : QObject(qApp), systemIsDark_(QApplication::palette().window().c
 }
 
 void Theme::restore() {
-  appearance_ = static_cast<Appearance>(std::clamp(QSettings().value(kAppearanceKey).toInt(), 0, 2));
+  appearance_ = static_cast<Appearance>(std::clamp(setting(kAppearanceKey).toInt(), 0, 2));
   apply();
 }
 
 void Theme::setAppearance(Appearance appearance) {
   appearance_ = appearance;
-  QSettings().setValue(kAppearanceKey, static_cast<int>(appearance));
+  setSetting(kAppearanceKey, static_cast<int>(appearance));
   apply();
 }
 
 void Theme::apply() {
   QApplication::setPalette(paletteOf(colours()));
-  qApp->setStyleSheet(styleSheetOf(colours()));
   emit changed();
+}
+
+void applyThemeTo(QWidget* window) {
+  const auto apply = [window] { window->setStyleSheet(styleSheetOf(colours())); };
+  QObject::connect(&Theme::instance(), &Theme::changed, window, apply);
+  apply();
 }
 
 Tone toneOf(Severity severity) {

@@ -45,6 +45,10 @@ class Theme : public QObject {
 
 const Colours& colours();
 
+/// Styles the window and all that it owns, from now on. With the application's own style sheet, a widget would be
+/// styled again each time one of its ancestors is added to a layout, and a tab would take four times as long to build.
+void applyThemeTo(QWidget* window);
+
 Tone toneOf(Severity severity);
 /// A shape for each severity, since colour is never the only signal.
 QString markOf(Severity severity);

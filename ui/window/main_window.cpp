@@ -4,7 +4,6 @@
 #include <QMessageBox>
 #include <QMimeData>
 #include <QScreen>
-#include <QSettings>
 
 #include "core/formats/hub_cache.h"
 #include "ui/compare/compare_view.h"
@@ -12,6 +11,7 @@
 #include "ui/document/checkpoint_menu.h"
 #include "ui/document/recent_files.h"
 #include "ui/widgets/keyboard_focus.h"
+#include "ui/widgets/settings.h"
 #include "ui/widgets/text.h"
 #include "ui/window/document_page.h"
 #include "ui/window/example.h"
@@ -55,7 +55,7 @@ MainWindow::MainWindow()
   centralWidget()->setLayout(makeColumn({topBar_, pages_}, 0));
   setStatusBar(new StatusBar(workspace_));
   setAcceptDrops(true);
-  if (!restoreGeometry(QSettings().value(kGeometryKey).toByteArray())) {
+  if (!restoreGeometry(setting(kGeometryKey).toByteArray())) {
     resize(kFirstSize.boundedTo(screen()->availableSize()));
     if (size() != kFirstSize) setWindowState(Qt::WindowMaximized);
   }
@@ -72,6 +72,7 @@ MainWindow::MainWindow()
   });
   connect(&workspace_, &Workspace::currentChanged, this, &MainWindow::showCurrent);
   connect(&workspace_, &Workspace::modeChanged, this, &MainWindow::showCurrent);
+  applyThemeTo(this);
   showCurrent();
 }
 
@@ -202,7 +203,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
   event->setAccepted(std::ranges::all_of(documents, std::bind_front(&MainWindow::confirmClosing, this)));
   if (!event->isAccepted()) return;
   for (DocumentPage* page : std::as_const(documentPages_)) page->forgetUnsavedSteps();
-  QSettings().setValue(kGeometryKey, saveGeometry());
+  setSetting(kGeometryKey, saveGeometry());
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

@@ -1,4 +1,4 @@
-#include "ui/document/kept_distribution.h"
+#include "ui/plots/kept_distribution.h"
 
 namespace weighbridge::ui {
 
