@@ -3,6 +3,7 @@
 #include <QLabel>
 #include <QMenu>
 #include <QMessageBox>
+#include <QPointer>
 #include <QTabBar>
 #include <QTextDocument>
 
@@ -36,7 +37,16 @@ class ForeignTextTest : public WindowTest {
     }
   }
 
+  /// Many menus fill themselves as they open, and delete their old submenus.
+  void fillMenus() {
+    const QList<QMenu*> found = window->findChildren<QMenu*>();
+    for (const QPointer<QMenu>& menu : QList<QPointer<QMenu>>(found.begin(), found.end())) {
+      if (menu && menu->parentWidget()->isVisible()) emit menu->aboutToShow();
+    }
+  }
+
   void inspectEveryWidget() {
+    fillMenus();
     for (QWidget* widget : QApplication::allWidgets()) {
       inspect("tooltip", widget->toolTip(), Qt::AutoText);
       if (auto* label = qobject_cast<QLabel*>(widget))
@@ -44,8 +54,6 @@ class ForeignTextTest : public WindowTest {
       if (auto* button = qobject_cast<QAbstractButton*>(widget)) inspect("button", button->text(), Qt::PlainText, true);
       auto* view = qobject_cast<QAbstractItemView*>(widget);
       if (view && view->isVisible() && view->model() && !view->inherits("QHeaderView")) inspectRows(*view->model());
-      auto* menu = qobject_cast<QMenu*>(widget);
-      if (menu && menu->parentWidget() && menu->parentWidget()->isVisible()) emit menu->aboutToShow();
       auto* tabs = qobject_cast<QTabBar*>(widget);
       for (int i = 0; tabs && i < tabs->count(); ++i) {
         inspect("tab", tabs->tabText(i), Qt::PlainText, true);

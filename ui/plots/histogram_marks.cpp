@@ -83,7 +83,7 @@ void HistogramMarks::drag(double x, bool mirrors) {
 
 bool HistogramMarks::eventFilter(QObject* /*watched*/, QEvent* event) {
   if (!range_) return false;
-  const auto* mouse = static_cast<QMouseEvent*>(event);
+  const auto* mouse = dynamic_cast<QMouseEvent*>(event);
   switch (event->type()) {
     case QEvent::MouseButtonPress:
       dragged_ = mouse->button() == Qt::LeftButton ? handleNear(mouse->position()) : std::nullopt;
