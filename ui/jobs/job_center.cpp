@@ -3,6 +3,7 @@
 #include <QCoreApplication>
 
 #include "core/io/allocator.h"
+#include "core/io/priority.h"
 
 namespace weighbridge::ui {
 
@@ -26,6 +27,7 @@ void JobCenter::start(const std::shared_ptr<RunningJob>& job, std::function<Deli
   running_.push_back(job);
   emit changed();
   threads_.start([this, job, work = std::move(work)] {
+    giveWayToOtherThreads();
     QMetaObject::invokeMethod(this, [this, job, deliver = work()]() mutable {
       std::erase(running_, job);
       if (!job->abandoned) deliver();
@@ -54,7 +56,7 @@ void JobCenter::discard(std::shared_ptr<const void> value) {
   // A pool of its own, since values outlive the job center when the program ends.
   static QThreadPool freeing;
   const bool isUiThread = qApp && QThread::currentThread() == qApp->thread();
-  if (value && isUiThread) freeing.start([value = std::move(value)] {});
+  if (value && isUiThread) freeing.start([value = std::move(value)] { giveWayToOtherThreads(); });
 }
 
 }  // namespace weighbridge::ui
