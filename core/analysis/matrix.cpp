@@ -82,18 +82,27 @@ TensorPtr valuesIn(TensorPtr tensor, Box box) {
 
 void forEachTile(const Tensor& matrix, const Box& region, Progress& progress,
                  const std::function<void(const Box&)>& visit) {
-  constexpr int64_t kTileElements = 1 << 20;
+  constexpr int64_t kElementsOfTiled = 1 << 19;
   constexpr int64_t kWidestTile = 1 << 14;
   if (const std::string why = whyNoValues(matrix); !why.empty()) throw Error("{}", why);
   if (region.count() == 0) return;
   // A tensor with tiles of its own is read a whole tile at a time, so these are smaller, and square for a transpose.
   const bool isTiled = !matrix.tile().empty();
   const int64_t width = std::min(region.extent[1], isTiled ? 512 : kWidestTile);
-  const int64_t height = std::min((isTiled ? kTileElements / 2 : kTileElements) / width, kWidestTile);
+  const int64_t height =
+      std::min((isTiled ? kElementsOfTiled : elementsIn(kBatchBytes, matrix.dtype())) / width, kWidestTile);
   const ChunkPlan plan(region.extent, {height, width}, bytesOf(matrix.dtype(), region.count()));
   forEachChunk(plan, progress, [&](const Box& tile) {
     visit({{region.start[0] + tile.start[0], region.start[1] + tile.start[1]}, tile.extent});
   });
+}
+
+std::unique_ptr<Mapping> mappingOfRows(const Tensor& matrix, const Box& tile) {
+  std::optional<FileRange> range = matrix.fileRange();
+  if (!range || tile.extent[1] != matrix.shape()[1]) return nullptr;
+  range->offset += bytesOf(matrix.dtype(), tile.start[0] * tile.extent[1]);
+  auto mapping = std::make_unique<Mapping>(*range, bytesOf(matrix.dtype(), tile.count()));
+  return mapping->data() ? std::move(mapping) : nullptr;
 }
 
 }  // namespace weighbridge

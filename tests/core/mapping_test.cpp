@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "core/analysis/distribution.h"
+#include "core/analysis/heatmap.h"
 #include "core/analysis/statistics.h"
 #include "core/analysis/tensor_difference.h"
 #include "core/io/file.h"
@@ -45,6 +46,18 @@ class MappingTest : public Test {
     const TensorPtr tensor = sawtoothIn("b");
     const Histogram counted = histogram(*tensor, distribution(*tensor, progress), 0, 250, 10, progress);
     QCOMPARE(counted.counts, std::vector<int64_t>(10, 25 * kPeriods));
+  }
+
+  void rowsSeenInPlaceKeepTheirPositions() {
+    constexpr int64_t kRows = 1100;
+    constexpr int64_t kColumns = 2000;
+    const std::string contents = std::string(kOffset, 'x') + storedBytesOf(*counting({kRows, kColumns}));
+    const TensorPtr matrix =
+        storedTensor(DType::F32, {kRows, kColumns}, std::make_shared<File>(writeFile("a", contents)), kOffset);
+    Progress progress;
+    const Heatmap picture = heatmap(*matrix, {{3, 0}, {kRows - 3, kColumns}}, kRows, 1, Reduction::Maximum, progress);
+    QCOMPARE(std::ssize(picture.pixels), kRows - 3);
+    for (int64_t row = 3; row < kRows; ++row) QVERIFY(picture.pixels[row - 3] == (row + 1) * kColumns - 1);
   }
 
   void twoFilesAreReadInStep() {
