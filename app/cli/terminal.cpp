@@ -1,9 +1,6 @@
 #include "app/cli/terminal.h"
 
-#include <unistd.h>
-
 #include <condition_variable>
-#include <csignal>
 #include <cstdio>
 #include <mutex>
 #include <ranges>
@@ -13,16 +10,9 @@
 namespace weighbridge::cli {
 namespace {
 
-std::atomic<Progress*> supervised = nullptr;
 std::mutex terminalMutex;
 bool progressIsShown = false;
 bool outputHasBegun = false;
-
-void stopOnSignal(int number) {
-  if (Progress* progress = supervised) progress->stop();
-  // A second signal ends the process at once.
-  std::signal(number, SIG_DFL);
-}
 
 void endProgress() {
   const std::scoped_lock lock(terminalMutex);
@@ -60,18 +50,11 @@ void printProblem(std::string_view text) {
   }
 }
 
-Supervisor::Supervisor(Progress& progress) {
-  supervised = &progress;
-  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-    // nohup and background jobs ask for these to be ignored.
-    if (std::signal(number, stopOnSignal) == SIG_IGN) std::signal(number, SIG_IGN);
-  }
-  std::signal(SIGXFSZ, SIG_IGN);
-  if (::isatty(STDERR_FILENO)) display_ = std::jthread(showProgress, std::cref(progress));
+Supervisor::Supervisor(Progress& progress) : signals_(progress) {
+  if (stderrIsTerminal()) display_ = std::jthread(showProgress, std::cref(progress));
 }
 
 Supervisor::~Supervisor() {
-  supervised = nullptr;
   endProgress();
 }
 

@@ -3,7 +3,7 @@
 #include <string_view>
 #include <thread>
 
-#include "core/base/progress.h"
+#include "core/io/process.h"
 
 namespace weighbridge::cli {
 
@@ -23,6 +23,7 @@ class Supervisor {
   Supervisor& operator=(const Supervisor&) = delete;
 
  private:
+  StopOnSignals signals_;
   std::jthread display_;
 };
 
