@@ -18,17 +18,17 @@ namespace {
 constexpr std::string_view kConfigName = "adapter_config.json";
 
 /// Null for the roles that belong to no module.
-Part* slotFor(Module& module, Role role) {
+Part* slotFor(Module& module, KeyRole role) {
   switch (role) {
-    case Role::FactorA:
+    case KeyRole::FactorA:
       return &module.a;
-    case Role::FactorB:
+    case KeyRole::FactorB:
       return &module.b;
-    case Role::BiasOfB:
+    case KeyRole::BiasOfB:
       return &module.biasOfB;
-    case Role::Alpha:
+    case KeyRole::Alpha:
       return &module.alpha;
-    case Role::Magnitude:
+    case KeyRole::Magnitude:
       return &module.magnitude;
     default:
       return nullptr;
@@ -67,7 +67,7 @@ class AdapterReader {
       const Entry& entry = checkpoint_.entries()[index];
       const Key& key = keys.emplace_back(parseKey(entry.name), Part{entry.name, entry.tensor}).first;
       if (!key.adapterName.empty()) adapterNames_.insert(key.adapterName);
-      const bool isFactor = key.role == Role::FactorA || key.role == Role::FactorB;
+      const bool isFactor = key.role == KeyRole::FactorA || key.role == KeyRole::FactorB;
       if (isFactor && positions.emplace(key.path, adapter_.modules.size()).second) {
         adapter_.modules.push_back({key.path, key.dialect, key.isEmbedding});
       }
@@ -78,18 +78,18 @@ class AdapterReader {
     }
     for (auto& [key, part] : keys) {
       const bool isMlxMagnitude = part.name.ends_with(".m") && positions.contains(std::string(parentOf(key.path)));
-      if (isMlxMagnitude) key = {Role::Magnitude, std::string(parentOf(key.path))};
+      if (isMlxMagnitude) key = {KeyRole::Magnitude, std::string(parentOf(key.path))};
       const auto position = positions.find(key.path);
       Part* slot = position == positions.end() ? nullptr : slotFor(adapter_.modules[position->second], key.role);
       if (slot && *slot) {
         objections_.push_back(fmt::format("{} and {} are the same factor.", inQuotes(slot->name), inQuotes(part.name)));
       } else if (slot) {
         *slot = std::move(part);
-      } else if (key.role == Role::BiasOfB || key.role == Role::Magnitude) {
+      } else if (key.role == KeyRole::BiasOfB || key.role == KeyRole::Magnitude) {
         objections_.push_back(fmt::format("{} has no factors to go with it.", inQuotes(part.name)));
-      } else if (key.role == Role::Alpha) {
+      } else if (key.role == KeyRole::Alpha) {
         // Without factors it is a parameter of the model that happens to have this name.
-        adapter_.replacements.push_back({Role::Plain, key.path + ".alpha", std::move(part)});
+        adapter_.replacements.push_back({KeyRole::Plain, key.path + ".alpha", std::move(part)});
       } else {
         adapter_.replacements.push_back({key.role, std::move(key.path), std::move(part)});
       }
@@ -154,7 +154,7 @@ class AdapterReader {
                                           inQuotes(module.a ? module.a.name : module.b.name), module.a ? "B" : "A"));
       }
     }
-    const bool trainsTokens = std::ranges::count(adapter_.replacements, Role::TokenRows, &Replacement::role) > 0;
+    const bool trainsTokens = std::ranges::count(adapter_.replacements, KeyRole::TokenRows, &Replacement::role) > 0;
     if (adapter_.modules.empty() && !trainsTokens) {
       objections_.push_back(fmt::format("{} is no LoRA adapter: it has no names like 'q_proj.lora_A.weight'.",
                                         inQuotes(checkpoint_.origin().path.string())));

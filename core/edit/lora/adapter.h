@@ -36,7 +36,7 @@ struct Module {
 
 /// A tensor that takes the place of the base's, or of some of its rows.
 struct Replacement {
-  Role role;
+  KeyRole role;
   /// The tensor's name in the model; for token rows, the module's.
   std::string path;
   Part part;

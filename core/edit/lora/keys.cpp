@@ -12,30 +12,30 @@ namespace {
 
 struct Spelling {
   std::string_view marker;
-  Role role;
+  KeyRole role;
   Dialect dialect = Dialect::Peft;
   bool isEmbedding = false;
 };
 
 /// What follows a module's path. An adapter's name, and then ".weight", may follow in turn.
 constexpr auto kSpellings = std::to_array<Spelling>({
-    {".lora_A", Role::FactorA},
-    {".lora_B", Role::FactorB},
-    {".lora_embedding_A", Role::FactorA, Dialect::Peft, true},
-    {".lora_embedding_B", Role::FactorB, Dialect::Peft, true},
-    {".lora_magnitude_vector", Role::Magnitude},
-    {".token_adapter.trainable_tokens_delta", Role::TokenRows},
-    {".lora_down", Role::FactorA, Dialect::Kohya},
-    {".lora_up", Role::FactorB, Dialect::Kohya},
-    {".dora_scale", Role::Magnitude, Dialect::Kohya},
-    {".lora.down", Role::FactorA, Dialect::Diffusers},
-    {".lora.up", Role::FactorB, Dialect::Diffusers},
-    {"_lora.down", Role::FactorA, Dialect::Diffusers},
-    {"_lora.up", Role::FactorB, Dialect::Diffusers},
-    {".lora_linear_layer.down", Role::FactorA, Dialect::Diffusers},
-    {".lora_linear_layer.up", Role::FactorB, Dialect::Diffusers},
-    {".lora_a", Role::FactorA, Dialect::Mlx},
-    {".lora_b", Role::FactorB, Dialect::Mlx},
+    {".lora_A", KeyRole::FactorA},
+    {".lora_B", KeyRole::FactorB},
+    {".lora_embedding_A", KeyRole::FactorA, Dialect::Peft, true},
+    {".lora_embedding_B", KeyRole::FactorB, Dialect::Peft, true},
+    {".lora_magnitude_vector", KeyRole::Magnitude},
+    {".token_adapter.trainable_tokens_delta", KeyRole::TokenRows},
+    {".lora_down", KeyRole::FactorA, Dialect::Kohya},
+    {".lora_up", KeyRole::FactorB, Dialect::Kohya},
+    {".dora_scale", KeyRole::Magnitude, Dialect::Kohya},
+    {".lora.down", KeyRole::FactorA, Dialect::Diffusers},
+    {".lora.up", KeyRole::FactorB, Dialect::Diffusers},
+    {"_lora.down", KeyRole::FactorA, Dialect::Diffusers},
+    {"_lora.up", KeyRole::FactorB, Dialect::Diffusers},
+    {".lora_linear_layer.down", KeyRole::FactorA, Dialect::Diffusers},
+    {".lora_linear_layer.up", KeyRole::FactorB, Dialect::Diffusers},
+    {".lora_a", KeyRole::FactorA, Dialect::Mlx},
+    {".lora_b", KeyRole::FactorB, Dialect::Mlx},
 });
 
 bool removeEnd(std::string_view& text, std::string_view end) {
@@ -57,8 +57,8 @@ Key parseOrdinaryKey(std::string_view name) {
   static const RE2 kTrained(R"(\.modules_to_save(\.default)?\.)");
   static const RE2 kBase(R"((\.token_adapter)?(\.base_layer)+\.|\.original_module\.)");
   Key key{.path = std::string(name)};
-  if (RE2::Replace(&key.path, kBase, ".")) key.role = Role::BaseCopy;
-  if (RE2::Replace(&key.path, kTrained, ".")) key.role = Role::TrainedCopy;
+  if (RE2::Replace(&key.path, kBase, ".")) key.role = KeyRole::BaseCopy;
+  if (RE2::Replace(&key.path, kTrained, ".")) key.role = KeyRole::TrainedCopy;
   return key;
 }
 
@@ -72,7 +72,7 @@ std::string_view nameOf(Dialect dialect) {
 Key parseKey(std::string_view name) {
   constexpr std::string_view kPeftPrefix = "base_model.model.";
   if (name.starts_with(kPeftPrefix)) name.remove_prefix(kPeftPrefix.size());
-  if (name.ends_with(".alpha")) return {Role::Alpha, std::string(parentOf(name)), Dialect::Kohya};
+  if (name.ends_with(".alpha")) return {KeyRole::Alpha, std::string(parentOf(name)), Dialect::Kohya};
   std::string_view stem = name;
   const bool isBias = !removeEnd(stem, ".weight") && removeEnd(stem, ".bias");
   for (const Spelling& spelling : kSpellings) {
@@ -83,8 +83,8 @@ Key parseKey(std::string_view name) {
       if (spelling.dialect != Dialect::Peft || !removeEnd(path, spelling.marker)) continue;
       adapterName = stem.substr(parentOf(stem).size() + 1);
     }
-    if (isBias && spelling.role != Role::FactorB) break;
-    return {isBias ? Role::BiasOfB : spelling.role,
+    if (isBias && spelling.role != KeyRole::FactorB) break;
+    return {isBias ? KeyRole::BiasOfB : spelling.role,
             spelling.dialect == Dialect::Diffusers ? withoutProcessor(std::string(path)) : std::string(path),
             spelling.dialect, spelling.isEmbedding, std::string(adapterName)};
   }
@@ -93,8 +93,8 @@ Key parseKey(std::string_view name) {
 
 bool isFactorName(std::string_view name) {
   if (name.find("lora") == std::string_view::npos) return false;
-  const Role role = parseKey(name).role;
-  return role == Role::FactorA || role == Role::FactorB;
+  const KeyRole role = parseKey(name).role;
+  return role == KeyRole::FactorA || role == KeyRole::FactorB;
 }
 
 std::string_view otherAdapterKind(std::string_view name) {

@@ -11,7 +11,7 @@ enum class Dialect { Peft, Kohya, Diffusers, Mlx };
 
 std::string_view nameOf(Dialect dialect);
 
-enum class Role {
+enum class KeyRole {
   /// A, or "down".
   FactorA,
   /// B, or "up".
@@ -29,7 +29,7 @@ enum class Role {
 };
 
 struct Key {
-  Role role = Role::Plain;
+  KeyRole role = KeyRole::Plain;
   /// The module's path, or for copies and plain tensors the tensor's name. PEFT's wrappers are removed.
   std::string path;
   /// As far as one key tells: PEFT and diffusers spell factors alike.

@@ -41,8 +41,8 @@ void takeAdapterOut(Edit& edit, const Checkpoint& withoutSkips, Adapter& adapter
   std::unordered_set<std::string> trained;
   std::unordered_map<std::string, const Replacement*> ordinary;
   for (const Replacement& replacement : adapter.replacements) {
-    if (replacement.role == Role::TrainedCopy) trained.insert(replacement.path);
-    if (replacement.role != Role::TokenRows) ordinary[replacement.part.name] = &replacement;
+    if (replacement.role == KeyRole::TrainedCopy) trained.insert(replacement.path);
+    if (replacement.role != KeyRole::TokenRows) ordinary[replacement.part.name] = &replacement;
   }
   for (int i = 0; i < std::ssize(edit.draft.entries); ++i) {
     Entry& entry = edit.draft.entries[i];
@@ -50,13 +50,13 @@ void takeAdapterOut(Edit& edit, const Checkpoint& withoutSkips, Adapter& adapter
     if (!withoutSkips.find(entry.name)) {
       edit.drop(i);
     } else if (found == ordinary.end() ||
-               (found->second->role == Role::BaseCopy && trained.contains(found->second->path))) {
+               (found->second->role == KeyRole::BaseCopy && trained.contains(found->second->path))) {
       edit.consume(i);
     } else {
       entry.name = found->second->path;
     }
   }
-  std::erase_if(adapter.replacements, [](const Replacement& other) { return other.role != Role::TokenRows; });
+  std::erase_if(adapter.replacements, [](const Replacement& other) { return other.role != KeyRole::TokenRows; });
 }
 
 void reportUntiedHead(Edit& edit) {

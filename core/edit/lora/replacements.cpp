@@ -28,7 +28,7 @@ class Replacer {
 
   void run() {
     // PEFT loads copies of the base's tensors into place, and so into every tied name. Trained copies then lie on top.
-    for (const Role role : {Role::BaseCopy, Role::Plain, Role::TrainedCopy}) {
+    for (const KeyRole role : {KeyRole::BaseCopy, KeyRole::Plain, KeyRole::TrainedCopy}) {
       for (const Replacement& replacement : adapter_.replacements) {
         if (replacement.role == role) replace(replacement);
       }
@@ -40,7 +40,7 @@ class Replacer {
     restoreTies();
     checkVocabulary();
     for (const Replacement& replacement : adapter_.replacements) {
-      if (replacement.role == Role::TokenRows) replaceTokenRows(replacement);
+      if (replacement.role == KeyRole::TokenRows) replaceTokenRows(replacement);
     }
     report();
   }
@@ -59,7 +59,7 @@ class Replacer {
   void replace(const Replacement& replacement) {
     edit_.progress.throwIfStopped();
     const auto& [role, path, part] = replacement;
-    const bool isSavedWhole = role == Role::TrainedCopy || adapter_.configFor(path).savesWhole(path);
+    const bool isSavedWhole = role == KeyRole::TrainedCopy || adapter_.configFor(path).savesWhole(path);
     const int index = matcher_.find(path);
     if (index < 0)
       return isSavedWhole || isOutputHead(parentOf(path)) ? add(replacement) : strays_.push_back(part.name);
@@ -70,7 +70,7 @@ class Replacer {
     if (isFloat) requireChangeable(edit_, index);
     TensorPtr tensor = copyOf(part.tensor);
     if (isFloat && old->dtype() != tensor->dtype()) tensor = roundedResult(asFloat32(tensor), old->dtype());
-    if (role == Role::BaseCopy) return replaceWithTies(index, tensor);
+    if (role == KeyRole::BaseCopy) return replaceWithTies(index, tensor);
     formerly_.try_emplace(index, old);
     entries_[index].tensor = tensor;
   }
