@@ -10,7 +10,8 @@ constexpr int kMaxComputedParts = 20'000;
 
 /// A part counts once for each path to it, since that is how often it is read.
 bool isWithinLimits(const Tensor& tensor, int level, int& parts) {
-  return level <= kMaxComputedLevels && ++parts <= kMaxComputedParts &&
+  ++parts;
+  return level <= kMaxComputedLevels && parts <= kMaxComputedParts &&
          std::ranges::all_of(tensor.inputs(),
                              [&](const TensorPtr& input) { return isWithinLimits(*input, level + 1, parts); });
 }

@@ -15,7 +15,7 @@ class OrdinaryFilesTest : public Test {
   /// As Notepad saves it.
   static Path writeForWindows(const Path& path, std::string_view text) {
     return writeFile(path,
-                     "\xEF\xBB\xBF" + QByteArray(text.data(), std::ssize(text)).replace("\n", "\r\n").toStdString());
+                     "\xEF\xBB\xBF" + QByteArray::fromStdString(std::string(text)).replace("\n", "\r\n").toStdString());
   }
 
  private slots:

@@ -131,7 +131,7 @@ Json textOfArray(const NumpyArray& array, const Bytes& data) {
   texts.reserve(count);
   for (int64_t i = 0; i < count; ++i) {
     const int64_t size = array.type.itemBytes;
-    texts.push_back(decodeText(std::string_view(stored).substr(i * size, size), array.type));
+    texts.emplace_back(decodeText(std::string_view(stored).substr(i * size, size), array.type));
   }
   return count == 1 ? std::move(texts.front()) : Json(std::move(texts));
 }

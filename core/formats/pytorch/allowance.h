@@ -18,7 +18,8 @@ class Allowance {
   int64_t bytesLeft() const { return bytesLeft_; }
 
   void take(int64_t bytes) {
-    if ((bytesLeft_ -= bytes) < 0) refuseMemory();
+    bytesLeft_ -= bytes;
+    if (bytesLeft_ < 0) refuseMemory();
   }
 
   void countOpcode() {
@@ -28,7 +29,8 @@ class Allowance {
 
   /// For walking the result. A shared container is visited once for each path to it, which can double at every level.
   void spendSteps(int64_t steps) {
-    if ((stepsLeft_ -= steps) < 0) refuseSteps();
+    stepsLeft_ -= steps;
+    if (stepsLeft_ < 0) refuseSteps();
   }
 
   /// Memory that is given back when its holder goes.
