@@ -10,7 +10,6 @@ namespace weighbridge {
 using Json = nlohmann::ordered_json;
 
 inline constexpr int kMaxJsonDepth = 200;
-inline constexpr int kMaxJsonKeys = 20'000;
 
 /// Receives a document piece by piece. `depth` counts the containers around the piece.
 class JsonVisitor {
@@ -24,7 +23,7 @@ class JsonVisitor {
   virtual void scalar(int /*depth*/, const Json& /*value*/) {}
 };
 
-/// Both throw an Error that starts with `subject` on bad syntax or past the limits above.
+/// Both throw an Error that starts with `subject` on bad syntax or past a limit.
 void visitJson(std::string_view text, std::string_view subject, JsonVisitor& visitor);
 Json parseJson(std::string_view text, std::string_view subject);
 
