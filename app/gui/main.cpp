@@ -3,6 +3,7 @@
 #include <QIcon>
 
 #include "ui/jobs/job_center.h"
+#include "ui/widgets/language.h"
 #include "ui/widgets/theme.h"
 #include "ui/window/main_window.h"
 
@@ -14,6 +15,7 @@ int main(int argc, char** argv) {
   QApplication::setApplicationVersion(WEIGHBRIDGE_VERSION);
   QApplication::setDesktopFileName("org.weighbridge.Weighbridge");
   QApplication::setWindowIcon(QIcon(":/icons/weighbridge.svg"));
+  speakUsersLanguage();
 
   QCommandLineParser parser;
   parser.setApplicationDescription(MainWindow::tr("Inspects, compares and converts model checkpoints."));

@@ -10,6 +10,7 @@
 #include "core/analysis/roles.h"
 #include "core/analysis/signatures.h"
 #include "core/base/text.h"
+#include "core/base/translation.h"
 
 namespace weighbridge {
 namespace {
@@ -18,7 +19,7 @@ using SizeField = Architecture::Size Architecture::*;
 
 struct SizeNames {
   SizeField size;
-  std::string_view label;
+  std::string label;
   /// In config.json, or after the architecture's name in GGUF metadata. The first that exists counts.
   std::vector<std::string_view> keys;
 };
@@ -26,17 +27,17 @@ struct SizeNames {
 const std::vector<SizeNames>& allSizeNames() {
   using A = Architecture;
   static const std::vector<SizeNames> kNames{
-      {&A::layers, "layers", {"encoder_layers", "num_hidden_layers", "n_layer", "n_layers", "num_layers"}},
-      {&A::width, "width", {"hidden_size", "d_model", "n_embd", "dim"}},
-      {&A::innerWidth, "inner width", {"intermediate_size", "d_ff", "encoder_ffn_dim", "hidden_dim"}},
-      {&A::stateSize, "state size", {"state_size", "d_state", "mamba_d_state", "ssm.state_size"}},
+      {&A::layers, tr("layers"), {"encoder_layers", "num_hidden_layers", "n_layer", "n_layers", "num_layers"}},
+      {&A::width, tr("width"), {"hidden_size", "d_model", "n_embd", "dim"}},
+      {&A::innerWidth, tr("inner width"), {"intermediate_size", "d_ff", "encoder_ffn_dim", "hidden_dim"}},
+      {&A::stateSize, tr("state size"), {"state_size", "d_state", "mamba_d_state", "ssm.state_size"}},
       {&A::heads,
-       "heads",
+       tr("heads"),
        {"num_attention_heads", "n_head", "n_heads", "num_heads", "encoder_attention_heads", "attention.head_count"}},
-      {&A::keyValueHeads, "KV heads", {"num_key_value_heads", "n_kv_heads", "attention.head_count_kv"}},
-      {&A::vocabulary, "vocabulary", {"vocab_size"}},
-      {&A::experts, "experts", {"num_local_experts", "num_experts", "n_routed_experts", "expert_count"}},
-      {&A::rank, "rank", {}},
+      {&A::keyValueHeads, tr("KV heads"), {"num_key_value_heads", "n_kv_heads", "attention.head_count_kv"}},
+      {&A::vocabulary, tr("vocabulary"), {"vocab_size"}},
+      {&A::experts, tr("experts"), {"num_local_experts", "num_experts", "n_routed_experts", "expert_count"}},
+      {&A::rank, tr("rank"), {}},
   };
   return kNames;
 }
@@ -89,14 +90,14 @@ class Recogniser {
       names.push_back(modules_.find(*module)->name);
     }
     if (const auto split = splitAtLayer(names.front())) stack_ = split->stack;
-    found_.evidence.push_back(fmt::format("Recognised by {}.", listSome(names)));
+    found_.evidence.push_back(tr("Recognised by {}.", listSome(names)));
     return true;
   }
 
   void settle(SizeField size, int64_t value, std::string_view source) {
     found_.*size = value;
-    const std::string_view label = std::ranges::find(allSizeNames(), size, &SizeNames::size)->label;
-    found_.evidence.push_back(fmt::format("{} = {}, from {}.", label, value, source));
+    const std::string& label = std::ranges::find(allSizeNames(), size, &SizeNames::size)->label;
+    found_.evidence.push_back(tr("{} = {}, from {}.", label, value, source));
   }
 
   void countLayers() {
@@ -116,7 +117,7 @@ class Recogniser {
         stack_ = encoder;
       }
     }
-    settle(&Architecture::layers, std::ssize(stacks[stack_]), "the numbers after " + inQuotes(stack_));
+    settle(&Architecture::layers, std::ssize(stacks[stack_]), tr("the numbers after {}", inQuotes(stack_)));
   }
 
   void countResidualBlocks() {
@@ -124,7 +125,7 @@ class Recogniser {
       return (entry.name.ends_with(".conv1.weight") && splitAtLayer(entry.name)) ||
              entry.name.ends_with(".layer.0.convolution.weight");
     };
-    settle(&Architecture::layers, std::ranges::count_if(checkpoint_.entries(), startsBlock), "its residual blocks");
+    settle(&Architecture::layers, std::ranges::count_if(checkpoint_.entries(), startsBlock), tr("its residual blocks"));
   }
 
   void measure(const SizeRule& rule) {
@@ -137,7 +138,7 @@ class Recogniser {
         if (place < 0 || place >= std::ssize(shape)) continue;
         return settle(rule.size, shape[place] * factor,
                       fmt::format("{} {}{}", inQuotes(entry->name), formatIndex(shape),
-                                  factor == 2 ? ", which holds one of each conjugate pair" : ""));
+                                  factor == 2 ? tr(", which holds one of each conjugate pair") : ""));
       }
     }
   }
@@ -206,9 +207,9 @@ class Recogniser {
   void contradict(std::string_view key, int64_t claimed, std::string_view actual) {
     found_.contradictions.push_back(
         {Severity::Warning, "config_mismatch",
-         fmt::format("config.json sets {} to {}, but the tensors have {}. A loader will fail, or leave weights out. "
-                     "Correct the config, or use the one saved with these weights.",
-                     key, claimed, actual),
+         tr("config.json sets {} to {}, but the tensors have {}. A loader will fail, or leave weights out. "
+            "Correct the config, or use the one saved with these weights.",
+            key, claimed, actual),
          "", (checkpoint_.origin().folder / "config.json").string()});
   }
 
@@ -218,7 +219,7 @@ class Recogniser {
       if (key == keys.end()) continue;
       const int64_t claimed = *configured(*key);
       if (!(found_.*size)) {
-        settle(size, claimed, fmt::format("{} in the config", *key));
+        settle(size, claimed, tr("{} in the config", *key));
       } else if (found_.*size != claimed && isComparable(size)) {
         contradict(*key, claimed, fmt::format("{} = {}", label, *(found_.*size)));
       }
@@ -237,7 +238,7 @@ class Recogniser {
     const int64_t headSize = configured("head_dim").value_or(*found_.width / *found_.heads);
     if (const int64_t rows = keys->tensor->shape()[0]; rows != *found_.keyValueHeads * headSize) {
       contradict("num_key_value_heads", *found_.keyValueHeads,
-                 fmt::format("{} rows in {}, with heads of {}", rows, inQuotes(keys->name), headSize));
+                 tr("{} rows in {}, with heads of {}", rows, inQuotes(keys->name), headSize));
       found_.contradictions.back().tensor = keys->name;
     }
   }
@@ -254,18 +255,18 @@ class Recogniser {
 std::string Architecture::summary() const {
   std::vector<std::string> sizes;
   if (layers && decoderLayers) {
-    sizes.push_back(fmt::format("{} + {} layers", *layers, *decoderLayers));
+    sizes.push_back(tr("{} + {} layers", *layers, *decoderLayers));
   } else if (layers) {
-    sizes.push_back(counted(*layers, family == "resnet" ? "block" : "layer"));
+    sizes.push_back(family == "resnet" ? counted(*layers, "block") : counted(*layers, "layer"));
   }
-  if (width) sizes.push_back(fmt::format("width {}", *width));
-  if (stateSize && innerWidth) sizes.push_back(fmt::format("inner width {}", *innerWidth));
-  if (stateSize) sizes.push_back(fmt::format("state size {}", *stateSize));
+  if (width) sizes.push_back(tr("width {}", *width));
+  if (stateSize && innerWidth) sizes.push_back(tr("inner width {}", *innerWidth));
+  if (stateSize) sizes.push_back(tr("state size {}", *stateSize));
   if (heads) sizes.push_back(counted(*heads, "head"));
   if (keyValueHeads && keyValueHeads != heads) sizes.push_back(counted(*keyValueHeads, "KV head"));
   if (experts) sizes.push_back(counted(*experts, "expert"));
-  if (rank) sizes.push_back(fmt::format("rank {}", *rank));
-  if (vocabulary) sizes.push_back("vocabulary " + formatExact(*vocabulary));
+  if (rank) sizes.push_back(tr("rank {}", *rank));
+  if (vocabulary) sizes.push_back(tr("vocabulary {}", formatExact(*vocabulary)));
   return sizes.empty() ? title : fmt::format("{}: {}", title, fmt::join(sizes, ", "));
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/tensor/names.h"
 
 namespace weighbridge {
@@ -44,10 +45,10 @@ Role roleOf(std::string_view name) {
   return isTokenHead(name) ? Role::Head : Role::Other;
 }
 
-std::string_view nameOf(Role role) {
-  static constexpr std::array<std::string_view, kRoleCount> kNames{
-      "embedding", "norm", "attention", "state space", "convolution", "mlp",
-      "experts",   "head", "adapter",   "optimizer",   "other"};
+std::string nameOf(Role role) {
+  static const std::array<std::string, kRoleCount> kNames{
+      tr("embedding"), tr("norm"), tr("attention"), tr("state space"), tr("convolution"), tr("mlp"),
+      tr("experts"),   tr("head"), tr("adapter"),   tr("optimizer"),   tr("other")};
   return kNames[static_cast<int>(role)];
 }
 

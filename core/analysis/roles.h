@@ -11,7 +11,7 @@ enum class Role { Embedding, Norm, Attention, StateSpace, Convolution, Mlp, Expe
 inline constexpr int kRoleCount = static_cast<int>(Role::Other) + 1;
 
 Role roleOf(std::string_view name);
-std::string_view nameOf(Role role);
+std::string nameOf(Role role);
 
 /// A table with one row for each token of the vocabulary, on the input side.
 bool isTokenEmbedding(std::string_view name);

@@ -1,5 +1,7 @@
 #include "core/analysis/signatures.h"
 
+#include "core/base/translation.h"
+
 namespace weighbridge {
 
 std::span<const Signature> allSignatures() {
@@ -12,7 +14,7 @@ std::span<const Signature> allSignatures() {
   static const SizeRule kLlamaWidth{&A::width, {{"q_proj", 1}, {"qkv_proj", 1}, {"wq", 1}, {"attn_q", 1}, {"o_proj", 0},
                                                 {"gate_proj", 1}, {"input_layernorm", 0}, {"attn_norm", 0}}};
   static const std::vector<Signature> kSignatures{
-      {"unet", "Diffusion UNet",
+      {"unet", tr("Diffusion UNet"),
        {{{"time_emb_proj"}, {"down_blocks.0.resnets.0.conv1", "up_blocks.0.resnets.0.conv1"}},
         {{"emb_layers.1"}, {"input_blocks.0.0", "output_blocks.0.0.in_layers.2"}}},
        {}},
@@ -45,7 +47,7 @@ std::span<const Signature> allSignatures() {
        {{{"att.receptance", "attention.receptance", "time_mix_receptance"}}, {{"time_decay"}, {"time_first"}}},
        {{&A::width, {{"receptance", 1}, {"time_mix_receptance", 1}}},
         {&A::heads, {{"r_k", 0}, {"time_faaaa", 0}}}}},
-      {"moe", "Mixture of experts",
+      {"moe", tr("Mixture of experts"),
        {{{"experts.0.w1", "experts.0.up_proj", "experts.0.gate_proj", "experts.0.down_proj", "experts.expert_0.wi",
           "experts.gate_up_proj", "experts.down_proj", "experts.down_proj_blocks", "switch_mlp.up_proj",
           "block_sparse_moe.gate", "block_sparse_moe.input_linear", "ffn_up_exps", "ffn_gate_inp"}}},
@@ -58,7 +60,7 @@ std::span<const Signature> allSignatures() {
        {{&A::width, {{"SelfAttention.q", 1}}},
         {&A::innerWidth, {{"DenseReluDense.wo", 1}}},
         {&A::heads, {{"relative_attention_bias", 1}}}}},
-      {"llama", "Llama-like",
+      {"llama", tr("Llama-like"),
        {{{"mlp.gate_proj", "mlp.gate_up_proj"}, {"self_attn.q_proj", "self_attn.qkv_proj", "mlp.down_proj"}},
         {{"self_attn.o_proj"}, {"self_attn.q_proj", "self_attn.qkv_proj"}},
         {{"attention.wq"}, {"feed_forward.w1", "attention.wo"}},
@@ -89,7 +91,7 @@ std::span<const Signature> allSignatures() {
        {{{"layer1.0.conv1"}, {"layer1.0.bn1", "layer1.0.conv2"}},
         {{"stages.0.layers.0.layer.0.convolution"}, {"embedder.embedder.convolution"}}},
        {}},
-      {"lora", "LoRA adapter",
+      {"lora", tr("LoRA adapter"),
        {{{"lora_A", "lora_A.default", "lora_down", "lora.down", "to_q_lora.down", "lora_linear_layer.down", "lora_a",
           "lora_embedding_A", "lora_B", "lora_B.default", "lora_up"}}},
        {{&A::rank, {{"lora_A", 0}, {"lora_A.default", 0}, {"lora_down", 0}, {"lora.down", 0}, {"lora_a", -1}}},

@@ -29,7 +29,7 @@ using Markers = std::vector<AnyModule>;
 
 struct Signature {
   std::string_view family;
-  std::string_view title;
+  std::string title;
   /// The ways that libraries spell the family; one is enough. The first module found gives the stack of layers.
   std::vector<Markers> spellings;
   std::vector<SizeRule> sizes;

@@ -7,6 +7,7 @@
 #include "core/analysis/layer_grid.h"
 #include "core/analysis/roles.h"
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/formats/tied_head.h"
 #include "core/tensor/names.h"
 
@@ -19,9 +20,9 @@ void checkEmptyTensors(const Checkpoint& checkpoint, Findings& findings) {
     if (entry.isAlias || entry.tensor->count() > 0 || !entry.tensor->problem().empty()) continue;
     if (entry.name.ends_with("_extra_state")) continue;
     findings.push_back({Severity::Warning, "empty",
-                        fmt::format("No elements: its shape is {}. ZeRO-3 and FSDP leave such placeholders when a "
-                                    "model is saved without gathering it. Save it again with its weights gathered.",
-                                    formatIndex(entry.tensor->shape())),
+                        tr("No elements: its shape is {}. ZeRO-3 and FSDP leave such placeholders when a "
+                           "model is saved without gathering it. Save it again with its weights gathered.",
+                           formatIndex(entry.tensor->shape())),
                         entry.name});
   }
 }
@@ -56,9 +57,9 @@ void checkLayerNumbers(std::string_view name, const LayerStack& stack, const std
   }
   if (gaps.empty()) return;
   findings.push_back({Severity::Warning, "layer_gap",
-                      fmt::format("The numbers after {} skip {}. A loader will start those layers from random values. "
-                                  "Restore them, or renumber the rest.",
-                                  inQuotes(name), listSome(gaps, 6)),
+                      tr("The numbers after {} skip {}. A loader will start those layers from random values. "
+                         "Restore them, or renumber the rest.",
+                         inQuotes(name), listSome(gaps, 6)),
                       std::string(afterGap)});
 }
 
@@ -81,9 +82,9 @@ void checkLayerParts(std::string_view name, const LayerStack& stack, Findings& f
     }
     std::ranges::sort(parts, naturalLess);
     findings.push_back({Severity::Warning, "incomplete_layer",
-                        fmt::format("{} lacks {}, which every other layer has. Graft what is missing from a complete "
-                                    "checkpoint.",
-                                    inQuotes(fmt::format("{}{}", name, layer)), listSome(parts)),
+                        tr("{} lacks {}, which every other layer has. Graft what is missing from a complete "
+                           "checkpoint.",
+                           inQuotes(fmt::format("{}{}", name, layer)), listSome(parts)),
                         std::string(stack.layers.at(layer))});
   }
 }
@@ -116,7 +117,8 @@ void checkHead(const Checkpoint& checkpoint, Findings& findings) {
   const std::optional<bool> flag = tieFlag(checkpoint.config());
   if (found.tied && flag != false) {
     findings.push_back({Severity::Note, "tied_head",
-                        fmt::format("Tied to {}, as config.json {}.", inQuotes(embedding), flag ? "says" : "implies"),
+                        flag ? tr("Tied to {}, as config.json says.", inQuotes(embedding))
+                             : tr("Tied to {}, as config.json implies.", inQuotes(embedding)),
                         found.headName});
   }
   const std::string_view module = withoutWeight(found.headName);
@@ -124,9 +126,9 @@ void checkHead(const Checkpoint& checkpoint, Findings& findings) {
   if (flag == false && checkpoint.config().contains("architectures") &&
       std::ranges::none_of(checkpoint.entries(), isOfHead)) {
     findings.push_back({Severity::Warning, "config_mismatch",
-                        fmt::format("config.json turns tie_word_embeddings off, but there is no {}, so the head will "
-                                    "load with random values. Tie it to the embedding, or restore it.",
-                                    inQuotes(found.headName)),
+                        tr("config.json turns tie_word_embeddings off, but there is no {}, so the head will "
+                           "load with random values. Tie it to the embedding, or restore it.",
+                           inQuotes(found.headName)),
                         embedding});
   }
 }

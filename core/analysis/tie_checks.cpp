@@ -4,6 +4,7 @@
 
 #include "core/analysis/tensor_difference.h"
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/formats/tied_head.h"
 #include "core/io/values.h"
 #include "core/kernels/moments.h"
@@ -21,17 +22,17 @@ void checkConfiguredTie(const Checkpoint& checkpoint, Progress& progress, Findin
   const Entry& head = checkpoint.entries()[found.head];
   const Entry& embedding = checkpoint.entries()[found.embedding];
   if (!isMeasuredWeight(*head.tensor) || !isMeasuredWeight(*embedding.tensor)) return;
-  std::string how = "in shape";
+  std::string how = tr("in shape");
   if (head.tensor->shape() == embedding.tensor->shape()) {
     progress.expect(head.tensor->bytes() + embedding.tensor->bytes());
     const int64_t changed = difference(embedding.tensor, head.tensor, {}, progress).changed;
     if (changed == 0) return;
-    how = "in " + counted(changed, "element");
+    how = tr("in {}", counted(changed, "element"));
   }
   findings.push_back({Severity::Error, "tie_conflict",
-                      fmt::format("config.json ties it to {}, but the two differ {}. Some loaders will overwrite the "
-                                  "head. Set tie_word_embeddings to false, or drop the one that is stale.",
-                                  inQuotes(embedding.name), how),
+                      tr("config.json ties it to {}, but the two differ {}. Some loaders will overwrite the "
+                         "head. Set tie_word_embeddings to false, or drop the one that is stale.",
+                         inQuotes(embedding.name), how),
                       head.name});
 }
 
@@ -75,8 +76,8 @@ void checkCopies(const std::vector<const Entry*>& group, Progress& progress, Fin
     });
     if (original != originals.end()) {
       findings.push_back({Severity::Note, "could_be_tied",
-                          fmt::format("Equal to {}. Tying the two would save {}.", inQuotes((*original)->name),
-                                      formatBytes(entry->tensor->bytes())),
+                          tr("Equal to {}. Tying the two would save {}.", inQuotes((*original)->name),
+                             formatBytes(entry->tensor->bytes())),
                           entry->name});
     } else if (originals.size() < kMostOriginals) {
       originals.push_back(entry);

@@ -8,6 +8,7 @@
 #include "core/analysis/tie_checks.h"
 #include "core/analysis/vocabulary.h"
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/io/parallel.h"
 
 namespace weighbridge {
@@ -19,22 +20,21 @@ Finding nonFiniteFinding(const Entry& entry, const Moments& moments, Progress& p
   const auto first = findNonFinite(*entry.tensor, hasNaN ? NonFinite::NaN : NonFinite::Infinity, {}, progress);
   const std::string infinities = counted(moments.infinities, "infinity", "infinities");
   const std::string where =
-      fmt::format("{} {}", (hasNaN ? moments.nans : moments.infinities) > 1 ? ", the first at" : " at",
+      fmt::format("{} {}", (hasNaN ? moments.nans : moments.infinities) > 1 ? tr(", the first at") : tr(" at"),
                   formatIndex(first.value_or(Shape())));
   if (!hasNaN) {
-    return {
-        Severity::Warning,
-        "non_finite",
-        fmt::format("{}{}. A mask holds them on purpose; in a weight they mean overflow, so save it in a wider type.",
-                    infinities, where),
-        entry.name,
-        "",
-        first};
+    return {Severity::Warning,
+            "non_finite",
+            tr("{}{}. A mask holds them on purpose; in a weight they mean overflow, so save it in a wider type.",
+               infinities, where),
+            entry.name,
+            "",
+            first};
   }
   return {Severity::Error,
           "non_finite",
-          fmt::format("{} NaN{}{}. Training diverged or a value overflowed; go back to an earlier checkpoint.",
-                      formatExact(moments.nans), where, moments.infinities > 0 ? ", and " + infinities : ""),
+          tr("{} NaN{}{}. Training diverged or a value overflowed; go back to an earlier checkpoint.",
+             formatExact(moments.nans), where, moments.infinities > 0 ? tr(", and {}", infinities) : ""),
           entry.name,
           "",
           first};
@@ -45,14 +45,15 @@ Finding allZeroFinding(const Entry& entry) {
   const Role role = roleOf(entry.name);
   const bool isMatrix = std::ranges::count_if(tensor.shape(), [](int64_t size) { return size > 1; }) > 1;
   if (!isMatrix || role == Role::Optimizer || info(tensor.dtype()).kind == DTypeKind::Integer) {
-    return {Severity::Note, "all_zero", "All zero, as biases, counters and buffers often are.", entry.name};
+    return {Severity::Note, "all_zero", tr("All zero, as biases, counters and buffers often are."), entry.name};
   }
-  return {Severity::Warning, "all_zero",
-          role == Role::Adapter
-              ? "All zero, as before training, so this pair changes nothing. Check that the trained adapter was saved."
-              : "All zero, so nothing passes through it. It was never trained, or was lost in saving; unless that is "
-                "meant, graft it from a sound checkpoint.",
-          entry.name};
+  return {
+      Severity::Warning, "all_zero",
+      role == Role::Adapter
+          ? tr("All zero, as before training, so this pair changes nothing. Check that the trained adapter was saved.")
+          : tr("All zero, so nothing passes through it. It was never trained, or was lost in saving; unless that is "
+               "meant, graft it from a sound checkpoint."),
+      entry.name};
 }
 
 void verifyOnce(const Tensor& tensor, Progress& progress) {
@@ -123,13 +124,13 @@ void checkEmbeddingRows(const Checkpoint& checkpoint, const Entry& entry, Progre
   if (dead.empty()) return;
   const bool mayBePadding = !padding.is_number() && dead.size() == 1 && rows.norms[dead[0]] == 0;
   const std::string tokens = describeTokens(checkpoint, dead, findings);
-  findings.push_back(
-      {mayBePadding ? Severity::Note : Severity::Warning, "dead_rows",
-       mayBePadding ? fmt::format("Row {} is zero, as a padding token's is.", tokens)
-                    : fmt::format("{} all but zero: {}. Such tokens were never trained; set their rows to the mean of "
-                                  "the others before using them.",
-                                  counted(std::ssize(dead), "row is", "rows are"), tokens),
-       entry.name, "", Shape{dead[0], 0}});
+  findings.push_back({mayBePadding ? Severity::Note : Severity::Warning, "dead_rows",
+                      mayBePadding
+                          ? tr("Row {} is zero, as a padding token's is.", tokens)
+                          : tr("{} all but zero: {}. Such tokens were never trained; set their rows to the mean of "
+                               "the others before using them.",
+                               counted(std::ssize(dead), "row is", "rows are"), tokens),
+                      entry.name, "", Shape{dead[0], 0}});
 }
 
 void checkEmbeddings(const Checkpoint& checkpoint, Progress& progress, Findings& findings) {
@@ -159,13 +160,13 @@ Findings checkEverything(const Checkpoint& checkpoint, Progress& progress) {
       readable.push_back(&entry);
       info(entry.tensor->dtype()).hasValues ? progress.expect(entry.tensor->bytes()) : undecoded.push_back(entry.name);
     } else if (!damageIsReported) {
-      findings.push_back({Severity::Warning, "unreadable", fmt::format("Not checked: {}.", problem), entry.name});
+      findings.push_back({Severity::Warning, "unreadable", tr("Not checked: {}.", problem), entry.name});
     }
   }
   if (!undecoded.empty()) {
     findings.push_back({Severity::Note, "not_checked",
-                        fmt::format("The values of {} were not checked, since their type cannot be decoded: {}.",
-                                    counted(std::ssize(undecoded), "tensor"), listSome(undecoded)),
+                        tr("The values of {} were not checked, since their type cannot be decoded: {}.",
+                           counted(std::ssize(undecoded), "tensor"), listSome(undecoded)),
                         undecoded.front()});
   }
   std::vector<Findings> byTensor(readable.size());

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <fmt/format.h>
-
 #include <stdexcept>
 #include <utility>
+
+#include "core/base/translation.h"
 
 namespace weighbridge {
 
@@ -12,13 +12,13 @@ class Error : public std::runtime_error {
  public:
   template <class... Arguments>
   explicit Error(fmt::format_string<Arguments...> message, Arguments&&... arguments)
-      : std::runtime_error(fmt::format(message, std::forward<Arguments>(arguments)...)) {}
+      : std::runtime_error(tr(message, std::forward<Arguments>(arguments)...)) {}
 };
 
 /// Not an Error, so that code which survives a bad tensor still stops when asked to.
-class Cancelled : public std::exception {
+class Cancelled : public std::runtime_error {
  public:
-  const char* what() const noexcept override { return "Stopped."; }
+  Cancelled() : std::runtime_error(tr("Stopped.")) {}
 };
 
 }  // namespace weighbridge

@@ -81,7 +81,7 @@ std::string abbreviate(const Json& value) {
   if (value.is_array() && value.size() > kLongestList) {
     std::string start = dumpJson(Json(value.begin(), value.begin() + kLongestList));
     start.pop_back();
-    return fmt::format("{} items: {:.{}},…]", value.size(), start, kLongestText);
+    return tr("{} items: {:.{}},…]", value.size(), start, kLongestText);
   }
   const std::string text = plainText(value);
   return text.size() > kLongestText ? fmt::format("{:.{}}…", text, kLongestText) : text;

@@ -59,14 +59,15 @@ std::string listSome(std::span<const std::string> names, size_t most) {
   const size_t shown = std::min(most, names.size());
   std::string text;
   for (size_t i = 0; i < shown; ++i) {
-    if (i > 0) text += i + 1 == names.size() ? " and " : ", ";
+    if (i > 0) text += i + 1 == names.size() ? tr(" and ") : ", ";
     text += inQuotes(names[i]);
   }
-  if (shown < names.size()) text += fmt::format(" and {} more", formatExact(std::ssize(names) - shown));
+  if (shown < names.size()) text += tr(" and {} more", formatExact(std::ssize(names) - shown));
   return text;
 }
 
 std::string counted(int64_t count, std::string_view one, std::string_view many) {
+  if (const std::string noun = translationOf(one, count); !noun.empty()) return formatExact(count) + " " + noun;
   if (count == 1) return fmt::format("1 {}", one);
   return fmt::format("{} {}{}", formatExact(count), many.empty() ? one : many, many.empty() ? "s" : "");
 }

@@ -12,7 +12,7 @@ namespace weighbridge {
 std::string inQuotes(std::string_view text);
 /// "'a', 'b', 'c' and 9 more".
 std::string listSome(std::span<const std::string> names, size_t most = 3);
-/// "1 tensor", "1,024 tensors". Without `many` the plural adds an s.
+/// "1 tensor", "1,024 tensors". Without `many` the plural adds an s. The noun is translated.
 std::string counted(int64_t count, std::string_view one, std::string_view many = {});
 
 /// "11,534,336".

@@ -7,6 +7,7 @@
 #include "core/analysis/gguf_settings.h"
 #include "core/analysis/tensor_difference.h"
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/compare/gguf_names.h"
 #include "core/edit/quantized.h"
 #include "core/io/parallel.h"
@@ -24,8 +25,8 @@ void undoConversion(const Comparison& comparison, ComparedPair& pair) {
                                                      ggufArchitectureOf(gguf), (isA ? pair.b : pair.a)->shape());
   (isA ? pair.a : pair.b) = undone.tensor;
   pair.remark = undone.remaining;
-  if (undone.wasRopePermuted) pair.explanation = {"rope_permuted", "rows reordered by GGUF"};
-  if (undone.wasTransposed) pair.explanation = {"transposed", "transposed by GGUF"};
+  if (undone.wasRopePermuted) pair.explanation = {"rope_permuted", tr("rows reordered by GGUF")};
+  if (undone.wasTransposed) pair.explanation = {"transposed", tr("transposed by GGUF")};
 }
 
 /// All that headers can say. An unchanged status is provisional until the values are read.
@@ -66,7 +67,7 @@ void compareSameShape(ComparedPair& pair, Tolerance tolerance, Progress& progres
 void compareOtherShapes(ComparedPair& pair, Tolerance tolerance, Progress& progress) {
   pair.explanation.reset();
   if (!whyNoValues(*pair.a).empty() || !whyNoValues(*pair.b).empty()) return;
-  if (isTransposed(pair.a, pair.b, progress)) pair.explanation = {"transposed", "transposed"};
+  if (isTransposed(pair.a, pair.b, progress)) pair.explanation = {"transposed", tr("transposed")};
   const Shape shapeA = pair.a->shape();
   const Shape shapeB = pair.b->shape();
   if (shapeA.empty() || shapeA.size() != shapeB.size() ||
@@ -80,7 +81,7 @@ void compareOtherShapes(ComparedPair& pair, Tolerance tolerance, Progress& progr
   progress.expect(pair.a->bytes() + pair.b->bytes());
   pair.difference = difference(pair.a, pair.b, tolerance, progress);
   if (shapeB > shapeA && pair.difference->changed == 0 && pair.difference->maxAbs == 0) {
-    pair.explanation = {"rows_added", counted(shapeB.front() - shapeA.front(), "row") + " added"};
+    pair.explanation = {"rows_added", tr("{} added", counted(shapeB.front() - shapeA.front(), "row"))};
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include "core/base/scratch.h"
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/compare/derived_tensors.h"
 #include "core/io/chunks.h"
 #include "core/io/values.h"
@@ -151,7 +152,7 @@ std::optional<Explanation> explainScaling(const Tensor& a, const Tensor& b, Prog
     return std::round(middle / unit) * unit;
   };
   while (digits < 8 && !allows(roundedTo(digits))) ++digits;
-  return Explanation{"scaled", "scaled by " + formatValue(middle, digits)};
+  return Explanation{"scaled", tr("scaled by {}", formatValue(middle, digits))};
 }
 
 std::optional<Explanation> explainHeadOrder(const TensorPtr& a, const Tensor& b, Progress& progress) {
@@ -161,7 +162,7 @@ std::optional<Explanation> explainHeadOrder(const TensorPtr& a, const Tensor& b,
     if (rows % headSize != 0) continue;
     for (const RopeOrder order : {RopeOrder::Interleaved, RopeOrder::Halves}) {
       if (haveEqualValues(*ropePermuted(a, headSize, order), b, progress)) {
-        return Explanation{"rope_permuted", fmt::format("rows reordered in heads of {}", headSize)};
+        return Explanation{"rope_permuted", tr("rows reordered in heads of {}", headSize)};
       }
     }
   }
@@ -183,11 +184,10 @@ bool isTransposed(const TensorPtr& a, const TensorPtr& b, Progress& progress) {
 std::optional<Explanation> explainChange(const TensorPtr& a, const TensorPtr& b, const Difference& measured,
                                          Progress& progress) {
   const bool isComplex = info(a->dtype()).kind == DTypeKind::Complex || info(b->dtype()).kind == DTypeKind::Complex;
-  if (!isComplex && isCast(*a, *b, progress))
-    return Explanation{"cast", fmt::format("cast from {}", nameOf(a->dtype()))};
+  if (!isComplex && isCast(*a, *b, progress)) return Explanation{"cast", tr("cast from {}", nameOf(a->dtype()))};
   // Moving elements keeps the norm, unless some are left out for not being finite; scaling keeps the direction.
   if (measured.turnedNonFinite > 0 || std::abs(measured.squaresA - measured.squaresB) <= 1e-5L * measured.squaresA) {
-    if (isTransposed(a, b, progress)) return Explanation{"transposed", "transposed"};
+    if (isTransposed(a, b, progress)) return Explanation{"transposed", tr("transposed")};
     const bool movedFar = measured.relativeL2() > 1e-3 || measured.turnedNonFinite > 0;
     if (auto explanation = movedFar ? explainHeadOrder(a, *b, progress) : std::nullopt) return explanation;
   }

@@ -5,6 +5,7 @@
 #include "core/analysis/gguf_settings.h"
 #include "core/analysis/layer_grid.h"
 #include "core/analysis/roles.h"
+#include "core/base/translation.h"
 #include "core/compare/derived_tensors.h"
 #include "core/io/values.h"
 #include "core/io/views.h"
@@ -99,15 +100,15 @@ void undoRopePermutation(const Checkpoint& gguf, bool ofKeys, UndoneConversion& 
   if (undone.wasRopePermuted) {
     undone.tensor = ropePermuted(undone.tensor, rows / heads, RopeOrder::Halves);
   } else {
-    undone.remaining = "GGUF reorders these rows, and its head count does not say how";
+    undone.remaining = tr("GGUF reorders these rows, and its head count does not say how");
   }
 }
 
-std::string_view remainingChange(std::string_view architecture, std::string_view name) {
-  if (architecture.starts_with("gemma") && name.ends_with("norm.weight")) return "GGUF adds 1 to Gemma's norms";
-  if (name.ends_with(".ssm_a")) return "GGUF stores −exp(A_log)";
+std::string remainingChange(std::string_view architecture, std::string_view name) {
+  if (architecture.starts_with("gemma") && name.ends_with("norm.weight")) return tr("GGUF adds 1 to Gemma's norms");
+  if (name.ends_with(".ssm_a")) return tr("GGUF stores −exp(A_log)");
   const bool regroups = architecture == "bloom" || architecture == "gptneox" || architecture == "falcon";
-  return regroups && name.find(".attn_qkv.") != std::string_view::npos ? "GGUF regroups these rows" : "";
+  return regroups && name.find(".attn_qkv.") != std::string_view::npos ? tr("GGUF regroups these rows") : "";
 }
 
 }  // namespace
@@ -130,7 +131,7 @@ std::string ggufNameOf(std::string_view name, std::string_view architecture) {
 
 UndoneConversion undoGgufConversion(const Checkpoint& gguf, const Entry& entry, std::string_view architecture,
                                     const Shape& sourceShape) {
-  UndoneConversion undone{.tensor = entry.tensor, .remaining = std::string(remainingChange(architecture, entry.name))};
+  UndoneConversion undone{.tensor = entry.tensor, .remaining = remainingChange(architecture, entry.name)};
   if (!whyNoValues(*entry.tensor).empty()) return undone;
   const bool isKeys = entry.name.find(".attn_k.") != std::string::npos;
   const auto squeezed = [](Shape shape) {

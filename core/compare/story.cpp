@@ -6,6 +6,7 @@
 #include "core/analysis/layer_grid.h"
 #include "core/analysis/roles.h"
 #include "core/base/text.h"
+#include "core/base/translation.h"
 
 namespace weighbridge {
 namespace {
@@ -17,10 +18,10 @@ std::string enumerate(Phrases phrases, size_t most = 4) {
   if (phrases.size() > most) {
     const size_t left = phrases.size() - most + 1;
     phrases.resize(most - 1);
-    phrases.push_back(fmt::format("{} more", left));
+    phrases.push_back(tr("{} more", left));
   }
   if (phrases.size() < 2) return phrases.empty() ? "" : phrases.front();
-  return fmt::format("{} and {}", fmt::join(phrases.begin(), phrases.end() - 1, ", "), phrases.back());
+  return tr("{} and {}", fmt::join(phrases.begin(), phrases.end() - 1, ", "), phrases.back());
 }
 
 std::string joinSentences(Phrases sentences) {
@@ -35,28 +36,28 @@ std::string typeChangeOf(const Comparison& comparison, const ComparedPair& pair)
 }
 
 std::string describeChange(const Comparison& comparison, const ComparedPair& pair) {
-  if (!pair.difference) return "bytes differ";
+  if (!pair.difference) return tr("bytes differ");
   const Difference& difference = *pair.difference;
-  if (difference.turnedNonFinite > 0) return formatExact(difference.turnedNonFinite) + " turned NaN or infinite";
-  if (std::isinf(difference.relativeL2())) return "was all zero";
-  if (difference.squaresB == 0 && difference.squaresA > 0) return "is now all zero";
+  if (difference.turnedNonFinite > 0) return tr("{} turned NaN or infinite", formatExact(difference.turnedNonFinite));
+  if (std::isinf(difference.relativeL2())) return tr("was all zero");
+  if (difference.squaresB == 0 && difference.squaresA > 0) return tr("is now all zero");
   if (std::string types = typeChangeOf(comparison, pair); !types.empty()) return types;
-  if (difference.changed == difference.count) return "every element";
+  if (difference.changed == difference.count) return tr("every element");
   const double share = static_cast<double>(difference.changed) / static_cast<double>(difference.count);
-  return share < 0.001 ? counted(difference.changed, "element") : formatShare(share) + " of elements";
+  return share < 0.001 ? counted(difference.changed, "element") : tr("{} of elements", formatShare(share));
 }
 
 std::string describeReshaping(const Comparison& comparison, const ComparedPair& pair) {
   const Shape& a = comparison.entryA(pair)->tensor->shape();
   const Shape& b = comparison.entryB(pair)->tensor->shape();
   if (!pair.difference) return formatShape(a) + " → " + formatShape(b);
-  return fmt::format("{} {}, the rest {}", counted(std::abs(b.front() - a.front()), "row"), b > a ? "added" : "removed",
-                     pair.difference->changed > 0 ? "changed" : "the same");
+  return tr("{} {}, the rest {}", counted(std::abs(b.front() - a.front()), "row"), b > a ? tr("added") : tr("removed"),
+            pair.difference->changed > 0 ? tr("changed") : tr("the same"));
 }
 
 std::string headlineOf(const Comparison& comparison) {
   if (comparison.countOf(Status::Same) == std::ssize(comparison.pairs)) {
-    return fmt::format("No difference in {}.", counted(std::ssize(comparison.pairs), "tensor"));
+    return tr("No difference in {}.", counted(std::ssize(comparison.pairs), "tensor"));
   }
   const int64_t changed = comparison.countOf(Status::Changed);
   Difference overall;
@@ -65,11 +66,11 @@ std::string headlineOf(const Comparison& comparison) {
     compared += pair.status == Status::Changed || isUnchanged(pair.status);
     if (pair.difference && pair.remark.empty() && !comparison.isEcho(pair)) overall.merge(*pair.difference);
   }
-  if (compared == 0) return "No tensor has a partner of its shape.";
-  if (changed == 0) return fmt::format("No change in the {} that both have.", counted(compared, "tensor"));
+  if (compared == 0) return tr("No tensor has a partner of its shape.");
+  if (changed == 0) return tr("No change in the {} that both have.", counted(compared, "tensor"));
   const double change = overall.relativeL2();
-  return fmt::format("{} of {} changed{}.", formatExact(changed), counted(compared, "tensor"),
-                     std::isnormal(change) ? fmt::format(", by {} overall", formatChange(change)) : "");
+  return tr("{} of {} changed{}.", formatExact(changed), counted(compared, "tensor"),
+            std::isnormal(change) ? tr(", by {} overall", formatChange(change)) : "");
 }
 
 /// "0–3, 7".
@@ -86,11 +87,11 @@ std::string formatRanges(const std::vector<int64_t>& numbers) {
 
 /// Names the whole layers, and beyond them the whole roles, in which nothing changed.
 std::string describeFrozen(const Comparison& comparison) {
-  static const std::map<Role, std::string_view> kRoleWords{
-      {Role::Embedding, "the embeddings"},     {Role::Norm, "the norms"},
-      {Role::Attention, "the attention"},      {Role::Mlp, "the MLPs"},
-      {Role::Experts, "the experts"},          {Role::Head, "the head"},
-      {Role::Convolution, "the convolutions"}, {Role::StateSpace, "the state-space layers"}};
+  static const std::map<Role, std::string> kRoleWords{
+      {Role::Embedding, tr("the embeddings")},     {Role::Norm, tr("the norms")},
+      {Role::Attention, tr("the attention")},      {Role::Mlp, tr("the MLPs")},
+      {Role::Experts, tr("the experts")},          {Role::Head, tr("the head")},
+      {Role::Convolution, tr("the convolutions")}, {Role::StateSpace, tr("the state-space layers")}};
   std::map<std::string_view, std::map<int64_t, bool>> layerChanged;
   for (const ComparedPair& pair : comparison.pairs) {
     const auto layer = pair.a && pair.b ? splitAtLayer(comparison.nameOf(pair)) : std::nullopt;
@@ -109,14 +110,13 @@ std::string describeFrozen(const Comparison& comparison) {
       if (!changed) numbers.push_back(layer);
     }
     if (numbers.empty()) continue;
-    frozen.push_back(
-        fmt::format("layer{} {}{}", numbers.size() > 1 ? "s" : "", formatRanges(numbers),
-                    layerChanged.size() > 1 ? fmt::format(" of {}", stack.substr(0, stack.size() - 1)) : ""));
+    frozen.push_back(fmt::format("{} {}{}", numbers.size() > 1 ? tr("layers") : tr("layer"), formatRanges(numbers),
+                                 layerChanged.size() > 1 ? tr(" of {}", stack.substr(0, stack.size() - 1)) : ""));
   }
   for (const auto& [role, changed] : roleChanged) {
     if (!changed && kRoleWords.contains(role)) frozen.emplace_back(kRoleWords.at(role));
   }
-  return frozen.empty() ? "" : fmt::format("Unchanged: {}.", enumerate(frozen));
+  return frozen.empty() ? "" : tr("Unchanged: {}.", enumerate(frozen));
 }
 
 std::string describeTypes(const Comparison& comparison) {
@@ -127,9 +127,8 @@ std::string describeTypes(const Comparison& comparison) {
   std::vector<std::pair<DType, int64_t>> ordered(counts.begin(), counts.end());
   std::ranges::stable_sort(ordered, std::greater(), &std::pair<DType, int64_t>::second);
   Phrases phrases;
-  for (const auto& [dtype, count] : ordered)
-    phrases.push_back(fmt::format("{} to {}", formatExact(count), nameOf(dtype)));
-  return phrases.empty() ? "" : fmt::format("Converted {}.", enumerate(phrases, 5));
+  for (const auto& [dtype, count] : ordered) phrases.push_back(tr("{} to {}", formatExact(count), nameOf(dtype)));
+  return phrases.empty() ? "" : tr("Converted {}.", enumerate(phrases, 5));
 }
 
 /// By module, so that a weight and its bias are one mention, and so are its repeats in other layers.
@@ -157,12 +156,12 @@ std::string describePairing(const Comparison& comparison) {
   std::map<PairedBy, int64_t> counts;
   for (const ComparedPair& pair : comparison.pairs) ++counts[pair.entries.by];
   Phrases ways;
-  if (counts[PairedBy::Rule] > 0) ways.push_back(formatExact(counts[PairedBy::Rule]) + " by your rules");
+  if (counts[PairedBy::Rule] > 0) ways.push_back(tr("{} by your rules", formatExact(counts[PairedBy::Rule])));
   if (counts[PairedBy::Prefix] > 0)
-    ways.push_back(formatExact(counts[PairedBy::Prefix]) + " without " + listSome(comparison.ignored));
-  if (counts[PairedBy::GgufName] > 0) ways.push_back(formatExact(counts[PairedBy::GgufName]) + " by GGUF's names");
-  if (counts[PairedBy::Values] > 0) ways.push_back(formatExact(counts[PairedBy::Values]) + " by equal values");
-  return ways.empty() ? "" : fmt::format("Paired {}.", enumerate(ways));
+    ways.push_back(tr("{} without {}", formatExact(counts[PairedBy::Prefix]), listSome(comparison.ignored)));
+  if (counts[PairedBy::GgufName] > 0) ways.push_back(tr("{} by GGUF's names", formatExact(counts[PairedBy::GgufName])));
+  if (counts[PairedBy::Values] > 0) ways.push_back(tr("{} by equal values", formatExact(counts[PairedBy::Values])));
+  return ways.empty() ? "" : tr("Paired {}.", enumerate(ways));
 }
 
 using Settings = std::map<std::string, const Json*>;
@@ -195,19 +194,19 @@ std::string describePair(const Comparison& comparison, const ComparedPair& pair)
     case Status::Changed:
       return pair.remark.empty() ? describeChange(comparison, pair) : pair.remark;
     case Status::Unreadable:
-      return "cannot be compared: " + pair.remark;
+      return tr("cannot be compared: {}", pair.remark);
     case Status::Reshaped:
       return describeReshaping(comparison, pair);
     case Status::OnlyA:
-      return "only in A";
+      return tr("only in A");
     case Status::OnlyB:
-      return "only in B";
+      return tr("only in B");
     default:
       break;
   }
-  const char* values = pair.difference && pair.difference->maxAbs > 0 ? "within tolerance" : "same";
+  const std::string values = pair.difference && pair.difference->maxAbs > 0 ? tr("within tolerance") : tr("same");
   if (pair.status == Status::Retyped) return fmt::format("{}, {}", values, typeChangeOf(comparison, pair));
-  return pair.status == Status::Renamed ? fmt::format("{}, as {}", values, comparison.entryB(pair)->name) : values;
+  return pair.status == Status::Renamed ? tr("{}, as {}", values, comparison.entryB(pair)->name) : values;
 }
 
 std::string Story::text() const {
@@ -222,11 +221,11 @@ Story storyOf(const Comparison& comparison) {
     return pair.difference && pair.difference->turnedNonFinite > 0;
   };
   return {headlineOf(comparison),
-          joinSentences({describeGroup(comparison, "Turned NaN or infinite", turnedNonFinite),
+          joinSentences({describeGroup(comparison, tr("Turned NaN or infinite"), turnedNonFinite),
                          comparison.countOf(Status::Changed) > 0 ? describeFrozen(comparison) : "",
-                         describeTypes(comparison), withStatus("Not readable", Status::Unreadable),
-                         withStatus("Reshaped", Status::Reshaped), withStatus("Only in A", Status::OnlyA),
-                         withStatus("Only in B", Status::OnlyB)}),
+                         describeTypes(comparison), withStatus(tr("Not readable"), Status::Unreadable),
+                         withStatus(tr("Reshaped"), Status::Reshaped), withStatus(tr("Only in A"), Status::OnlyA),
+                         withStatus(tr("Only in B"), Status::OnlyB)}),
           describePairing(comparison)};
 }
 

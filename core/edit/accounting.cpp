@@ -2,6 +2,7 @@
 
 #include "core/analysis/tensor_difference.h"
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/formats/open.h"
 #include "core/io/parallel.h"
 
@@ -26,12 +27,12 @@ Accounting::Accounting(const Checkpoint& source, const Checkpoint& result)
 }
 
 std::string Accounting::headline() const {
-  std::string text = counted(opened, "tensor") + " in";
-  if (added > 0) text += fmt::format(", {} added", formatExact(added));
-  text += fmt::format(" → {} written", formatExact(written));
-  for (const auto& [count, fate] : {std::pair{tied, "tied"}, {merged, "merged"}, {dropped, "dropped"}}) {
-    if (count > 0) text += fmt::format(", {} {}", formatExact(count), fate);
-  }
+  std::string text = tr("{} in", counted(opened, "tensor"));
+  if (added > 0) text += tr(", {} added", formatExact(added));
+  text += tr(" → {} written", formatExact(written));
+  if (tied > 0) text += tr(", {} tied", formatExact(tied));
+  if (merged > 0) text += tr(", {} merged", formatExact(merged));
+  if (dropped > 0) text += tr(", {} dropped", formatExact(dropped));
   return text;
 }
 
@@ -39,7 +40,7 @@ std::vector<std::string> Accounting::drops() const {
   std::vector<std::string> lines;
   lines.reserve(lines.size() + droppedNames.size());
   for (const auto& [step, names] : droppedNames) {
-    lines.push_back(fmt::format("Step {} dropped {}: {}.", step + 1, formatExact(std::ssize(names)), listSome(names)));
+    lines.push_back(tr("Step {} dropped {}: {}.", step + 1, formatExact(std::ssize(names)), listSome(names)));
   }
   return lines;
 }
@@ -53,14 +54,15 @@ void verifyWritten(const Checkpoint& expected, const Path& written, Progress& pr
   const bool isBare = lowercase(written.extension().string()) == ".npy" && found.entries().size() == 1;
   for (const Entry& entry : found.entries()) {
     // A folder's config may imply a head that the preview does not list.
-    if (!isBare && !entry.isAlias && !expected.find(entry.name)) fail(entry, "is in the output and not in the preview");
+    if (!isBare && !entry.isAlias && !expected.find(entry.name))
+      fail(entry, tr("is in the output and not in the preview"));
   }
   for (const Entry& entry : expected.entries()) progress.expect(2 * entry.tensor->bytes());
   parallelFor(std::ssize(expected.entries()), [&](int64_t i) {
     const Entry& entry = expected.entries()[i];
     const Entry* copy = isBare ? &found.entries().front() : found.find(entry.name);
-    if (!copy) fail(entry, "is missing from the output");
-    if (!haveSameBytes(entry.tensor, copy->tensor, progress)) fail(entry, "differs from the preview");
+    if (!copy) fail(entry, tr("is missing from the output"));
+    if (!haveSameBytes(entry.tensor, copy->tensor, progress)) fail(entry, tr("differs from the preview"));
   });
 }
 

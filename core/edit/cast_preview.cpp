@@ -1,6 +1,7 @@
 #include "core/edit/cast_preview.h"
 
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/io/parallel.h"
 
 namespace weighbridge {
@@ -34,12 +35,12 @@ std::vector<CastEntry> castEntriesOf(const Evaluation& evaluation) {
 
 std::string CastPreview::OfStep::describe() const {
   std::string text = loss.overflows == 0
-                         ? "No overflow"
-                         : fmt::format("{} {}, first in {}", counted(loss.overflows, "value"),
-                                       stopsExport ? "out of range" : "clamped", inQuotes(firstOverflowing));
-  if (stopsExport) return text + ". Choose a wider type, or to clamp or skip.";
-  if (loss.flushed > 0) text += ", " + counted(loss.flushed, "value flushes", "values flush") + " to zero";
-  return text + (loss.squaredError == 0 ? ", exact" : ", error " + formatChange(loss.relativeError()));
+                         ? tr("No overflow")
+                         : tr("{} {}, first in {}", counted(loss.overflows, "value"),
+                              stopsExport ? tr("out of range") : tr("clamped"), inQuotes(firstOverflowing));
+  if (stopsExport) return text + tr(". Choose a wider type, or to clamp or skip.");
+  if (loss.flushed > 0) text += ", " + tr("{} to zero", counted(loss.flushed, "value flushes", "values flush"));
+  return text + (loss.squaredError == 0 ? tr(", exact") : tr(", error {}", formatChange(loss.relativeError())));
 }
 
 CastPreview::CastPreview(Evaluation evaluation, Progress& progress) : evaluation_(std::move(evaluation)) {

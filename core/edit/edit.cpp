@@ -5,6 +5,7 @@
 
 #include "core/base/position_index.h"
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/edit/config_upkeep.h"
 #include "core/edit/growth_limits.h"
 #include "core/edit/recipe.h"
@@ -39,7 +40,7 @@ bool markMatches(const Checkpoint& checkpoint, const Pattern& pattern, std::vect
 
 NothingMatched nothingMatches(const Checkpoint& checkpoint, const std::vector<std::string>& patterns) {
   const std::string example =
-      checkpoint.entries().empty() ? "" : ", such as " + inQuotes(checkpoint.entries().back().name);
+      checkpoint.entries().empty() ? "" : tr(", such as {}", inQuotes(checkpoint.entries().back().name));
   return NothingMatched("Nothing matches {}. A pattern must cover a whole name{}.", listSome(patterns), example);
 }
 
@@ -60,7 +61,7 @@ std::vector<int> Edit::matchIn(const Checkpoint& checkpoint, std::string_view fi
   }
   if (entries.empty()) throw nothingMatches(checkpoint, unmatched);
   if (!unmatched.empty() && !flag("optional")) {
-    report(Severity::Warning, "unmatched_pattern", fmt::format("Nothing matches {}.", listSome(unmatched)));
+    report(Severity::Warning, "unmatched_pattern", tr("Nothing matches {}.", listSome(unmatched)));
   }
   matched = std::ssize(entries);
   return entries;
@@ -74,7 +75,8 @@ std::vector<std::pair<int, std::string>> Edit::matchAndName(const Pattern& patte
   std::erase_if(named, [](const auto& pair) { return pair.first < 0; });
   if (named.empty()) throw nothingMatches(input, {pattern.text()});
   for (const auto& [entry, name] : named) {
-    if (name.empty()) throw TensorsError(inQuotes(input.entries()[entry].name) + " would get an empty name.", {entry});
+    if (name.empty())
+      throw TensorsError(tr("{} would get an empty name.", inQuotes(input.entries()[entry].name)), {entry});
   }
   matched = std::ssize(named);
   return named;
@@ -107,11 +109,10 @@ void Edit::refuseQuantized(const std::vector<int>& entries) {
     const QuantizedWeight* weight = quantization().weightAt(owner);
     if (!weight) continue;
     throw TensorsError(
-        fmt::format("{} is quantized, and means something only together with {}. {}",
-                    inQuotes(input.entries()[owner].name),
-                    inQuotes(input.entries()[weight->companions.front().entry].name),
-                    weight->scale >= 0 ? "Cast it first (--dtype BF16), which applies the scales."
-                                       : "Its values cannot be unpacked, so it can only be kept, dropped or renamed."),
+        tr("{} is quantized, and means something only together with {}. {}", inQuotes(input.entries()[owner].name),
+           inQuotes(input.entries()[weight->companions.front().entry].name),
+           weight->scale >= 0 ? tr("Cast it first (--dtype BF16), which applies the scales.")
+                              : tr("Its values cannot be unpacked, so it can only be kept, dropped or renamed.")),
         {entry});
   }
 }
@@ -134,7 +135,7 @@ void Edit::report(Severity severity, std::string code, std::string_view message,
 void Edit::refuseCollisions() const {
   const auto nameAt = [&](int index) -> std::string_view { return draft.entries[index].name; };
   const auto describe = [&](int index) {
-    return index < std::ssize(input.entries()) ? inQuotes(input.entries()[index].name) : "a new tensor";
+    return index < std::ssize(input.entries()) ? inQuotes(input.entries()[index].name) : tr("a new tensor");
   };
   PositionIndex<std::string_view> firstWithName(draft.entries.size());
   std::string message;
@@ -144,13 +145,13 @@ void Edit::refuseCollisions() const {
     const int first = draft.entries[i].tensor ? firstWithName.insert(i, nameAt) : i;
     if (first == i) continue;
     if (collisions++ == 0) {
-      message = fmt::format("{} and {} would both be named {}.", describe(first), describe(i), inQuotes(nameAt(i)));
+      message = tr("{} and {} would both be named {}.", describe(first), describe(i), inQuotes(nameAt(i)));
     }
     for (const int index : {first, i}) {
       if (index < std::ssize(input.entries())) culprits.push_back(index);
     }
   }
-  if (collisions > 1) message += fmt::format(" There are {} collisions in all.", formatExact(collisions));
+  if (collisions > 1) message += tr(" There are {} collisions in all.", formatExact(collisions));
   if (collisions > 0) throw TensorsError(message, std::move(culprits));
 }
 
@@ -164,7 +165,7 @@ void Edit::warnOfLostScales() {
   }
   if (bare.empty()) return;
   report(Severity::Warning, "scale_dropped",
-         fmt::format("Kept without their scales, so their values are no longer the weights': {}.", listSome(bare)),
+         tr("Kept without their scales, so their values are no longer the weights': {}.", listSome(bare)),
          bare.front());
 }
 

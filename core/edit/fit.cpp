@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "core/base/text.h"
+#include "core/base/translation.h"
 
 namespace weighbridge {
 namespace {
@@ -56,20 +57,20 @@ std::vector<std::string> Fit::namesOf(FitStatus status) const {
 }
 
 std::string Fit::describeMismatch(const Entry& entry) const {
-  return fmt::format("{} is {}, where the reference has {}", inQuotes(entry.name), formatShape(entry.tensor->shape()),
-                     formatShape(reference.find(entry.name)->tensor->shape()));
+  return tr("{} is {}, where the reference has {}", inQuotes(entry.name), formatShape(entry.tensor->shape()),
+            formatShape(reference.find(entry.name)->tensor->shape()));
 }
 
 Findings Fit::findings() const {
   Findings all;
   for (const std::string& name : namesOf(FitStatus::Missing)) {
-    all.push_back({Severity::Error, "missing", inQuotes(name) + " is in the reference, and missing here.", name});
+    all.push_back({Severity::Error, "missing", tr("{} is in the reference, and missing here.", inQuotes(name)), name});
   }
   for (const std::string& name : namesOf(FitStatus::Mismatched)) {
     all.push_back({Severity::Error, "mismatched", describeMismatch(*checkpoint.find(name)) + ".", name});
   }
   for (const std::string& name : namesOf(FitStatus::Unexpected)) {
-    all.push_back({Severity::Warning, "unexpected", inQuotes(name) + " has no place in the reference.", name});
+    all.push_back({Severity::Warning, "unexpected", tr("{} has no place in the reference.", inQuotes(name)), name});
   }
   return all;
 }

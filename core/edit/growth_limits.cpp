@@ -1,5 +1,6 @@
 #include "core/edit/growth_limits.h"
 
+#include "core/base/translation.h"
 #include "core/formats/limits.h"
 
 namespace weighbridge {
@@ -30,7 +31,7 @@ void checkGrowth(const Checkpoint& before, const Draft& after) {
         "the way first.",
         inQuotes(entry.name), kMaxComputedLevels, formatExact(kMaxComputedParts));
   }
-  if (count > before.entries().size()) checkTensorCount(count, "The result");
+  if (count > before.entries().size()) checkTensorCount(count, tr("The result"));
 }
 
 }  // namespace weighbridge

@@ -2,21 +2,21 @@
 
 #include "core/analysis/tensor_difference.h"
 #include "core/base/text.h"
+#include "core/base/translation.h"
 
 namespace weighbridge {
 namespace {
 
 std::string howValuesDiffer(const TensorPtr& a, const TensorPtr& b, Progress& progress) {
-  if (!a->problem().empty() || !b->problem().empty()) return "one cannot be read";
+  if (!a->problem().empty() || !b->problem().empty()) return tr("one cannot be read");
   progress.expect(a->bytes() + b->bytes());
   if (!info(a->dtype()).hasValues || !info(b->dtype()).hasValues) {
-    return haveSameBytes(a, b, progress) ? "" : "their bytes differ";
+    return haveSameBytes(a, b, progress) ? "" : tr("their bytes differ");
   }
   const Difference found = difference(a, b, {}, progress);
   if (found.changed == 0) return {};
-  return fmt::format("{} of {} differ, by up to {} ({} overall)", formatExact(found.changed),
-                     counted(found.count, "element"), formatValue(static_cast<double>(found.maxAbs)),
-                     formatChange(found.relativeL2()));
+  return tr("{} of {} differ, by up to {} ({} overall)", formatExact(found.changed), counted(found.count, "element"),
+            formatValue(static_cast<double>(found.maxAbs)), formatChange(found.relativeL2()));
 }
 
 /// The tensor that this one rearranges, as far back as it has a single input and no place of its own in a file.
@@ -35,9 +35,9 @@ bool overlapInAFile(const Tensor& a, const Tensor& b) {
 }  // namespace
 
 std::string Kinship::describe() const {
-  if (tied) return "one tensor";
-  if (difference.empty()) return shareStorage ? "equal views of one storage" : "equal copies";
-  return (shareStorage ? "different views of one storage: " : "not equal: ") + difference;
+  if (tied) return tr("one tensor");
+  if (difference.empty()) return shareStorage ? tr("equal views of one storage") : tr("equal copies");
+  return (shareStorage ? tr("different views of one storage: ") : tr("not equal: ")) + difference;
 }
 
 Kinship kinshipOf(const TensorPtr& a, const TensorPtr& b, Progress& progress) {

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/io/file.h"
 #include "core/io/staging.h"
 
@@ -70,7 +71,7 @@ Recipe parseRecipe(std::string_view text, std::string_view subject) {
   }
   Recipe recipe;
   for (const Json& fields : document["steps"]) {
-    recipe.push_back(stepFrom(fields, fmt::format("{}: Step {}", subject, recipe.size() + 1)));
+    recipe.push_back(stepFrom(fields, tr("{}: Step {}", subject, recipe.size() + 1)));
   }
   checkSteps(recipe, subject);
   return recipe;
@@ -114,7 +115,7 @@ std::string formatRecipe(const Recipe& recipe) {
 }
 
 void saveRecipe(const Recipe& recipe, const Path& path) {
-  checkSteps(recipe, "The recipe was not saved");
+  checkSteps(recipe, tr("The recipe was not saved"));
   const auto fromRecipe = [&](const Path& named) {
     // The last part stays as it is: in a download cache it is a link, and only its own folder has its siblings.
     const Path whole = std::filesystem::absolute(named);
@@ -127,7 +128,7 @@ void saveRecipe(const Recipe& recipe, const Path& path) {
 }
 
 std::string aboutStep(int position, const Step& step, std::string_view message) {
-  return fmt::format("Step {} ({:.40}): {}", position + 1, step.op, message);
+  return tr("Step {} ({:.40}): {}", position + 1, step.op, message);
 }
 
 }  // namespace weighbridge

@@ -1,6 +1,7 @@
 #include "core/edit/scaled_tensor.h"
 
 #include "core/base/scratch.h"
+#include "core/base/translation.h"
 #include "core/io/values.h"
 #include "core/io/views.h"
 
@@ -122,7 +123,7 @@ TensorPtr scaledTensor(const TensorPtr& weight, const TensorPtr& scale, const Js
   const Shape block = elementCount(scales) == scale->count() ? blockOf(codes->shape(), scales, declared) : Shape();
   if (block.empty()) {
     throw Error("its scale is {}, which does not fit a weight of {}{}", formatShape(scale->shape()),
-                formatShape(weight->shape()), declared.empty() ? "" : " in blocks of " + formatShape(declared));
+                formatShape(weight->shape()), declared.empty() ? "" : tr(" in blocks of {}", formatShape(declared)));
   }
   result = std::make_shared<ScaledTensor>(codes, reshaped(scale, scales), block);
   if (weight->rank() == 0) result = reshaped(result, {});

@@ -13,8 +13,8 @@ namespace weighbridge {
 namespace {
 
 const std::vector<Field>& fieldsOfEveryStep() {
-  static const std::vector<Field> kFields{{"optional", "May match nothing", FieldType::Flag, "", false, false},
-                                          {"enabled", "Enabled", FieldType::Flag, "", false, true}};
+  static const std::vector<Field> kFields{{"optional", tr("May match nothing"), FieldType::Flag, "", false, false},
+                                          {"enabled", tr("Enabled"), FieldType::Flag, "", false, true}};
   return kFields;
 }
 
@@ -26,7 +26,7 @@ const Field* findField(const Step& step, std::string_view name) {
 }
 
 std::string oneOf(const std::vector<std::string_view>& choices) {
-  return fmt::format("one of {}", fmt::join(choices, ", "));
+  return tr("one of {}", fmt::join(choices, ", "));
 }
 
 /// What the value should be instead; empty if it is fine.
@@ -39,28 +39,29 @@ std::string expectation(const Field& field, const Json& value) {
     case FieldType::Pattern:
     case FieldType::Name:
     case FieldType::Text:
-      return value.is_string() ? "" : "text";
+      return value.is_string() ? "" : tr("text");
     case FieldType::Patterns:
-      return value.is_string() || (isListOf(&Json::is_string) && !value.empty()) ? ""
-                                                                                 : "a pattern or a list of patterns";
+      return value.is_string() || (isListOf(&Json::is_string) && !value.empty())
+                 ? ""
+                 : tr("a pattern or a list of patterns");
     case FieldType::Flag:
-      return value.is_boolean() ? "" : "true or false";
+      return value.is_boolean() ? "" : tr("true or false");
     case FieldType::Texts:
-      return value.is_string() || isListOf(&Json::is_string) ? "" : "a list of texts";
+      return value.is_string() || isListOf(&Json::is_string) ? "" : tr("a list of texts");
     case FieldType::Integer:
-      return isWhole(value) ? "" : "a whole number";
+      return isWhole(value) ? "" : tr("a whole number");
     case FieldType::Integers:
-      return isListOf(isWhole) ? "" : "a list of whole numbers";
+      return isListOf(isWhole) ? "" : tr("a list of whole numbers");
     case FieldType::Number:
-      return value.is_number() && std::isfinite(value.get<double>()) ? "" : "a number";
+      return value.is_number() && std::isfinite(value.get<double>()) ? "" : tr("a number");
     case FieldType::Location:
-      return value.is_string() && !plainText(value).empty() ? "" : "a path";
+      return value.is_string() && !plainText(value).empty() ? "" : tr("a path");
     case FieldType::Choice:
       return std::ranges::count(field.choices, plainText(value)) > 0 ? "" : oneOf(field.choices);
     case FieldType::DType:
       return isEncodable(parseDType(plainText(value)).value_or(DType::Unknown)) ? "" : oneOf(castTargets());
     case FieldType::Object:
-      return value.is_object() ? "" : "an object of keys and values";
+      return value.is_object() ? "" : tr("an object of keys and values");
   }
   return "";
 }

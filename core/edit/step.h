@@ -54,10 +54,10 @@ inline bool isPattern(FieldType type) {
 
 struct Field {
   std::string_view name;
-  std::string_view label;
+  std::string label;
   FieldType type;
   /// An example or a short explanation.
-  std::string_view hint;
+  std::string hint;
   bool required = true;
   /// What an absent field that is not required means.
   Json fallback;
@@ -67,8 +67,8 @@ struct Field {
 /// The recipe parser, the help text and the editor's forms are all driven by these.
 struct StepKind {
   std::string_view op;
-  std::string_view title;
-  std::string_view help;
+  std::string title;
+  std::string help;
   std::vector<Field> fields;
   void (*apply)(Edit& edit);
   /// One line for the step's card, from fields that have been checked.

@@ -1,6 +1,7 @@
 #include "core/export/export_plan.h"
 
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/base/unicode.h"
 #include "core/export/folder_plan.h"
 #include "core/export/pipeline_plan.h"
@@ -24,11 +25,10 @@ void refuseUnreadable(const Checkpoint& checkpoint, Findings& findings) {
     if (!entry.tensor->problem().empty()) names.push_back(entry.name);
   }
   if (names.empty()) return;
-  const std::string others =
-      names.size() == 1 ? "" : fmt::format(" Nor can {}.", listSome(std::span(names).subspan(1)));
+  const std::string others = names.size() == 1 ? "" : tr(" Nor can {}.", listSome(std::span(names).subspan(1)));
   findings.push_back({Severity::Error, "unreadable",
-                      fmt::format("{} cannot be read: {}.{} Repair the source, or drop what cannot be read.",
-                                  inQuotes(names.front()), checkpoint.find(names.front())->tensor->problem(), others),
+                      tr("{} cannot be read: {}.{} Repair the source, or drop what cannot be read.",
+                         inQuotes(names.front()), checkpoint.find(names.front())->tensor->problem(), others),
                       names.front()});
 }
 
@@ -54,9 +54,9 @@ void planFile(Draft draft, const Format& format, ExportPlan& plan) {
   const auto alias = std::ranges::find_if(draft.entries, &Entry::isAlias);
   if (format.ties == TieSupport::None && alias != draft.entries.end()) {
     plan.findings.push_back({Severity::Note, "tie_copied",
-                             fmt::format("This format cannot say that two names share a tensor, so each tied name, "
-                                         "such as {}, gets a full copy.",
-                                         inQuotes(alias->name)),
+                             tr("This format cannot say that two names share a tensor, so each tied name, "
+                                "such as {}, gets a full copy.",
+                                inQuotes(alias->name)),
                              alias->name});
     copyAllAliases(draft);
   }
@@ -127,7 +127,7 @@ ExportPlan planExport(const Checkpoint& checkpoint, const ExportOptions& options
   Draft draft = checkpoint.parts();
   if (format != &ggufFormat()) {
     refuseNames(
-        draft, [](const std::string& name) { return decodeUtf8(name).has_value(); }, "is not valid UTF-8",
+        draft, [](const std::string& name) { return decodeUtf8(name).has_value(); }, tr("is not valid UTF-8"),
         plan.findings);
   }
   if (options.ties == TieMode::Copy) copyAllAliases(draft);

@@ -4,6 +4,7 @@
 
 #include "core/base/python_json.h"
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/formats/folder_listing.h"
 #include "core/formats/model_folder.h"
 #include "core/formats/pipeline.h"
@@ -39,15 +40,16 @@ void checkConfig(const Origin& origin, Findings& findings) {
   readConfigAmongSideFiles(now);
   if (!now.origin.findings.empty()) {
     const Finding& unreadable = now.origin.findings.front();
-    findings.push_back({Severity::Error, "bad_config",
-                        "config.json cannot be read, so a folder with it would not load. Repair or remove it and open "
-                        "the folder again, or export to a single file. " +
-                            unreadable.message,
-                        "", unreadable.file});
+    findings.push_back(
+        {Severity::Error, "bad_config",
+         tr("config.json cannot be read, so a folder with it would not load. Repair or remove it and open "
+            "the folder again, or export to a single file. ") +
+             unreadable.message,
+         "", unreadable.file});
   } else if (componentsOf(origin).empty() && dumpPythonJson(now.config) != dumpPythonJson(origin.config)) {
     findings.push_back({Severity::Error, "source_changed",
-                        fmt::format("config.json in {} has changed on disk since it was opened. Open it again.",
-                                    inQuotes(origin.folder.string()))});
+                        tr("config.json in {} has changed on disk since it was opened. Open it again.",
+                           inQuotes(origin.folder.string()))});
   }
 }
 
@@ -82,9 +84,9 @@ void keepOnlyTheTieThatAConfigExpresses(Draft& draft, Findings& findings) {
   }
   if (copied.empty()) return;
   findings.push_back({Severity::Note, "tie_copied",
-                      fmt::format("Written as a full copy, since transformers knows only the tie of head and embedding "
-                                  "that config.json declares: {}.",
-                                  listSome(copied)),
+                      tr("Written as a full copy, since transformers knows only the tie of head and embedding "
+                         "that config.json declares: {}.",
+                         listSome(copied)),
                       copied.front()});
 }
 
@@ -98,21 +100,21 @@ std::vector<PlannedSideFile> planSideFiles(const Draft& draft, Findings& finding
     } else if (isAdapterConfig(name) && stemFor(origin) != kAdapterStem) {
       findings.push_back(
           {Severity::Note, "adapter_not_copied",
-           "adapter_config.json is not copied: transformers would look for the adapter's weights beside it."});
+           tr("adapter_config.json is not copied: transformers would look for the adapter's weights beside it.")});
     } else if (isSafeToCopy(origin.folder, name)) {
       files.push_back({name.string(), origin.folder / name});
     } else {
       findings.push_back({Severity::Warning, "link_not_copied",
-                          fmt::format("{} is not copied: it is no regular file, or links to one that has nothing to do "
-                                      "with the model.",
-                                      inQuotes(name.string())),
+                          tr("{} is not copied: it is no regular file, or links to one that has nothing to do "
+                             "with the model.",
+                             inQuotes(name.string())),
                           "", (origin.folder / name).string()});
     }
   }
   if (files.empty()) {
     findings.push_back({Severity::Note, "no_config",
-                        fmt::format("The source has no {}config.json, so the folder gets none. Loading it takes one.",
-                                    stemFor(origin) == kAdapterStem ? "adapter_" : "")});
+                        tr("The source has no {}config.json, so the folder gets none. Loading it takes one.",
+                           stemFor(origin) == kAdapterStem ? "adapter_" : "")});
   }
   return files;
 }

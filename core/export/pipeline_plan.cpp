@@ -3,6 +3,7 @@
 #include <set>
 
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/formats/model_folder.h"
 #include "core/formats/pipeline.h"
 #include "core/formats/pytorch/storages.h"
@@ -88,16 +89,16 @@ std::vector<Component> takeComponents(Draft& pipeline, Findings& findings) {
   if (!pipeline.entries.empty()) {
     const std::string& stray = pipeline.entries.front().name;
     findings.push_back({Severity::Error, "no_component",
-                        fmt::format("{} starts with none of the pipeline's components ({}), so no folder is its place. "
-                                    "Rename or drop it, or export to a single file.",
-                                    inQuotes(stray), listSome(names, 10)),
+                        tr("{} starts with none of the pipeline's components ({}), so no folder is its place. "
+                           "Rename or drop it, or export to a single file.",
+                           inQuotes(stray), listSome(names, 10)),
                         stray});
   }
   std::erase_if(components, [&](const Component& component) {
     if (!component.draft.entries.empty() || component.name.empty()) return false;
     findings.push_back({Severity::Warning, "component_dropped",
-                        fmt::format("{} has no tensors left and is not written, but model_index.json still names it.",
-                                    inQuotes(component.name))});
+                        tr("{} has no tensors left and is not written, but model_index.json still names it.",
+                           inQuotes(component.name))});
     return true;
   });
   for (Component& component : components) {

@@ -2,11 +2,13 @@
 
 #include <set>
 
+#include "core/base/text.h"
 #include "core/export/folder_plan.h"
 #include "core/export/target_checks.h"
 #include "core/io/checksums.h"
 #include "core/io/file_switch.h"
 #include "core/io/output_file.h"
+#include "core/io/system_error.h"
 
 namespace weighbridge {
 namespace {
@@ -101,7 +103,7 @@ void stageAndSwitch(const ExportPlan& plan, Progress& progress, const std::funct
   if (beforeSwitch) beforeSwitch(result);
   progress.throwIfStopped();
   if (fileSwitch) return fileSwitch->run();
-  if (!plan.replaces && fs::exists(plan.target)) throw systemError("write", plan.target, EEXIST);
+  if (!plan.replaces && fs::exists(plan.target)) throw systemError(FileAction::Write, plan.target, EEXIST);
   fs::create_directories(folderOf(plan.target));
   moveIntoPlace(result, plan.target);
   flushToDisk(folderOf(plan.target));
@@ -114,7 +116,7 @@ void runExport(const ExportPlan& plan, Progress& progress, const std::function<v
   try {
     stageAndSwitch(plan, progress, beforeSwitch);
   } catch (const fs::filesystem_error& error) {
-    throw systemError("write", plan.target, error.code().value());
+    throw systemError(FileAction::Write, plan.target, error.code().value());
   }
 }
 

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/export/folder_plan.h"
 #include "core/formats/folder_listing.h"
 #include "core/io/staging.h"
@@ -41,14 +42,13 @@ void checkReplacingSource(const Origin& origin, ExportPlan& plan) {
   if (!plan.replacesSource) return;
   const bool dropsMetadata = std::ranges::count(plan.findings, "metadata_dropped", &Finding::code) > 0;
   const std::string lost = !origin.lostOnRewrite.empty() ? origin.lostOnRewrite
-                           : !unread.empty()             ? "weight files that were not read (" + listSome(unread) + ")"
-                           : !plan.isFolder && origin.files.size() > 1 ? "one of its own shards"
-                           : dropsMetadata                             ? "metadata that an export has no place for"
+                           : !unread.empty()             ? tr("weight files that were not read ({})", listSome(unread))
+                           : !plan.isFolder && origin.files.size() > 1 ? tr("one of its own shards")
+                           : dropsMetadata                             ? tr("metadata that an export has no place for")
                                                                        : "";
   if (lost.empty()) return;
   refuse(plan, "would_lose_data",
-         fmt::format("Writing over the source {} would lose {}. Export to another path.",
-                     inQuotes(plan.target.string()), lost));
+         tr("Writing over the source {} would lose {}. Export to another path.", inQuotes(plan.target.string()), lost));
 }
 
 /// A pipeline's component is often a link to another pipeline's, which is not ours to change.
@@ -56,24 +56,23 @@ void checkPlacesInFolder(ExportPlan& plan) {
   for (const Path& output : plan.outputs()) {
     std::error_code ignored;
     if (fs::is_directory(fs::symlink_status(output, ignored))) {
-      return refuse(plan, "bad_target",
-                    fmt::format("{} is a folder, where a file is to go.", inQuotes(output.string())));
+      return refuse(plan, "bad_target", tr("{} is a folder, where a file is to go.", inQuotes(output.string())));
     }
     const fs::file_status status = fs::symlink_status(output.parent_path(), ignored);
     if (output.parent_path() == plan.target || !fs::exists(status) || fs::is_directory(status)) continue;
     return refuse(plan, "bad_target",
-                  fmt::format("{} is a link or a file, and nothing is written through it. Export to another path.",
-                              inQuotes(output.parent_path().string())));
+                  tr("{} is a link or a file, and nothing is written through it. Export to another path.",
+                     inQuotes(output.parent_path().string())));
   }
 }
 
 void warnOfAnAdapterLeftThere(ExportPlan& plan) {
   const Path config = plan.target / "adapter_config.json";
   if (std::error_code ignored; plan.stem != "model" || !fs::exists(config, ignored)) return;
-  plan.findings.push_back({Severity::Warning, "adapter_in_target",
-                           fmt::format("{} stays, and makes transformers load that adapter along with the model.",
-                                       inQuotes(config.string())),
-                           "", config.string()});
+  plan.findings.push_back(
+      {Severity::Warning, "adapter_in_target",
+       tr("{} stays, and makes transformers load that adapter along with the model.", inQuotes(config.string())), "",
+       config.string()});
 }
 
 void checkFreeSpace(ExportPlan& plan) {
@@ -84,8 +83,8 @@ void checkFreeSpace(ExportPlan& plan) {
   // Some network file systems report no size at all.
   if (error || space.capacity == 0 || std::cmp_less_equal(plan.totals.bytes, space.available)) return;
   refuse(plan, "no_space",
-         fmt::format("{} needs {}, and its disk has {} free.", inQuotes(plan.target.string()),
-                     formatBytes(plan.totals.bytes), formatBytes(static_cast<int64_t>(space.available))));
+         tr("{} needs {}, and its disk has {} free.", inQuotes(plan.target.string()), formatBytes(plan.totals.bytes),
+            formatBytes(static_cast<int64_t>(space.available))));
 }
 
 }  // namespace
@@ -113,9 +112,9 @@ Path existingAncestor(const Path& path) {
 
 void checkTarget(const Origin& origin, const ExportOptions& options, ExportPlan& plan) {
   const std::string target = inQuotes(plan.target.string());
-  if (plan.target.empty()) return refuse(plan, "bad_target", "Say where to write.");
+  if (plan.target.empty()) return refuse(plan, "bad_target", tr("Say where to write."));
   if (!plan.isFolder && options.maxShardBytes) {
-    refuse(plan, "bad_target", fmt::format("{} is a single file, and only a folder has shards.", target));
+    refuse(plan, "bad_target", tr("{} is a single file, and only a folder has shards.", target));
   }
   checkFreeSpace(plan);
   std::error_code ignored;
@@ -123,16 +122,16 @@ void checkTarget(const Origin& origin, const ExportOptions& options, ExportPlan&
   const fs::file_status status = fs::status(plan.target, ignored);
   if (plan.isFolder && !fs::is_directory(status)) {
     return refuse(plan, "bad_target",
-                  fmt::format("{} is a file, but its name stands for a folder. To write one file, end the name in "
-                              ".safetensors.",
-                              target));
+                  tr("{} is a file, but its name stands for a folder. To write one file, end the name in "
+                     ".safetensors.",
+                     target));
   }
   if (!plan.isFolder && fs::exists(status) && !fs::is_regular_file(status)) {
-    return refuse(plan, "bad_target", fmt::format("{} exists and is not a regular file.", target));
+    return refuse(plan, "bad_target", tr("{} exists and is not a regular file.", target));
   }
   plan.replaces = !plan.isFolder || !std::all_of(fs::directory_iterator(plan.target, ignored), {}, isStagingLeftover);
   if (!plan.replaces) return;
-  if (!options.replace) refuse(plan, "exists", fmt::format("{} exists. Pass --force to replace it.", target));
+  if (!options.replace) refuse(plan, "exists", tr("{} exists. Pass --force to replace it.", target));
   if (plan.isFolder) checkPlacesInFolder(plan);
   warnOfAnAdapterLeftThere(plan);
   checkReplacingSource(origin, plan);

@@ -4,6 +4,7 @@
 
 #include "core/base/text.h"
 #include "core/io/staging.h"
+#include "core/io/system_error.h"
 
 namespace weighbridge {
 namespace {
@@ -20,7 +21,7 @@ std::vector<std::string> namesIn(const Path& folder, bool ofFolders) {
     if (entry.is_directory(dangling) == ofFolders && !isStagingLeftover(entry))
       names.push_back(entry.path().filename().string());
   }
-  if (error) throw systemError("list", folder, error.value());
+  if (error) throw systemError(FileAction::List, folder, error.value());
   std::ranges::sort(names, naturalLess);
   return names;
 }

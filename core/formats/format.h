@@ -19,7 +19,7 @@ struct Format {
   /// As `list --json` prints it.
   std::string_view name;
   /// As menus show it.
-  std::string_view title;
+  std::string title;
   /// In lower case, the usual one first. They choose the format of an output; an input is known by its content.
   std::vector<std::string_view> extensions;
   TieSupport ties;
@@ -35,7 +35,7 @@ struct Format {
   void (*write)(const Checkpoint& checkpoint, OutputFile& file, Progress& progress);
 
   /// What it is good for and what it cannot hold, to read before choosing it.
-  std::string_view summary;
+  std::string summary;
 };
 
 std::span<const Format* const> allFormats();

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "core/base/text.h"
+#include "core/base/translation.h"
 
 namespace weighbridge {
 namespace {
@@ -26,36 +27,36 @@ class IndexAudit {
       if (const auto listed = listedIn.extract(row.tensor)) missingByShard[listed.mapped()].push_back(row.tensor);
     }
     for (const auto& [shard, names] : missingByShard) listAsMissing(shard, names);
-    warn("unlisted_tensor", unlisted, "does not list");
-    warn("misplaced_tensor", misplaced, "gives the wrong shard for");
+    warn("unlisted_tensor", unlisted, tr("does not list"));
+    warn("misplaced_tensor", misplaced, tr("gives the wrong shard for"));
   }
 
  private:
   void listAsMissing(int shard, const std::vector<std::string>& names) {
     const Path path = draft_.origin.files[shard];
-    const std::string problem = fmt::format("it is missing: the index puts it in {}, which {}", inQuotes(path.string()),
-                                            failures_[shard].empty() ? "does not hold it" : "cannot be read");
+    const std::string problem = tr("it is missing: the index puts it in {}, which {}", inQuotes(path.string()),
+                                   failures_[shard].empty() ? tr("does not hold it") : tr("cannot be read"));
     for (const std::string& name : names) {
       draft_.entries.push_back({name, unreadableTensor(DType::Unknown, {0}, problem), false, shard});
     }
     if (!failures_[shard].empty()) {
       return addMissingShard(draft_,
-                             fmt::format("A shard with {} is missing ({}). {}", counted(std::ssize(names), "tensor"),
-                                         listSome(names), failures_[shard]),
+                             tr("A shard with {} is missing ({}). {}", counted(std::ssize(names), "tensor"),
+                                listSome(names), failures_[shard]),
                              path);
     }
     draft_.origin.findings.push_back(
         {Severity::Error, "missing_tensor",
-         fmt::format("{} lacks {}, which the index puts there. The two may come from different saves.",
-                     inQuotes(path.string()), listSome(names)),
+         tr("{} lacks {}, which the index puts there. The two may come from different saves.", inQuotes(path.string()),
+            listSome(names)),
          names.front(), path.string()});
   }
 
   void warn(const char* code, const std::vector<std::string>& names, std::string_view what) {
     if (names.empty()) return;
     draft_.origin.findings.push_back({Severity::Warning, code,
-                                      fmt::format("{} {} {}. The shards were followed; other loaders may not do so.",
-                                                  inQuotes(index_.string()), what, listSome(names)),
+                                      tr("{} {} {}. The shards were followed; other loaders may not do so.",
+                                         inQuotes(index_.string()), what, listSome(names)),
                                       names.front(), index_.string()});
   }
 

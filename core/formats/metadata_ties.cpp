@@ -5,6 +5,7 @@
 
 #include "core/base/position_index.h"
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/io/views.h"
 
 namespace weighbridge {
@@ -46,9 +47,9 @@ void recordTiesInMetadata(Draft& draft, Findings& findings) {
   }
   for (const auto& [key, target] : extractTies(draft)) {
     findings.push_back({Severity::Warning, "metadata_dropped",
-                        fmt::format("The metadata entry {} is left out: its value is the name of a tensor, so it would "
-                                    "be read back as a tie.",
-                                    inQuotes(key))});
+                        tr("The metadata entry {} is left out: its value is the name of a tensor, so it would "
+                           "be read back as a tie.",
+                           inQuotes(key))});
   }
   for (const Entry& entry : draft.entries) {
     if (!entry.isAlias && storedOf.contains(entry.tensor.get())) storedOf[entry.tensor.get()] = &entry;

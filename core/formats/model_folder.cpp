@@ -4,6 +4,7 @@
 
 #include "core/base/python_json.h"
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/formats/folder_choice.h"
 #include "core/formats/folder_listing.h"
 #include "core/formats/limits.h"
@@ -28,7 +29,7 @@ Draft readFolderWeights(const Path& folder, const std::vector<std::string>& name
   }
   const std::vector<std::string> subfolders = subfolderNamesIn(folder);
   throw Error("{} holds no weights in a format that Weighbridge reads.{}", inQuotes(folder.string()),
-              subfolders.empty() ? "" : " Try a folder inside it: " + listSome(subfolders) + ".");
+              subfolders.empty() ? "" : tr(" Try a folder inside it: {}.", listSome(subfolders)));
 }
 
 }  // namespace
@@ -63,8 +64,8 @@ void sortOtherFiles(const Path& folder, const std::vector<std::string>& names, O
   }
   if (unread.empty()) return;
   origin.findings.push_back({Severity::Note, "unread_files",
-                             fmt::format("Other weight files in the folder were not read: {}.", listSome(unread, 10)),
-                             "", (folder / unread.front()).string()});
+                             tr("Other weight files in the folder were not read: {}.", listSome(unread, 10)), "",
+                             (folder / unread.front()).string()});
 }
 
 Draft readModelFolder(const Path& folder, const Path& index) {

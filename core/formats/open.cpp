@@ -1,6 +1,7 @@
 #include "core/formats/open.h"
 
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/formats/folder_choice.h"
 #include "core/formats/folder_listing.h"
 #include "core/formats/gguf/gguf_split.h"
@@ -38,8 +39,8 @@ Draft readLoneFile(const Path& path) {
   if (isFolderWeightsName(path) && std::filesystem::exists(folderOf(path) / "config.json", ignored)) {
     draft.origin.findings.push_back(
         {Severity::Note, "part_of_folder",
-         "This file was opened alone. Open its folder to include config.json, the tokenizer "
-         "and any other shards.",
+         tr("This file was opened alone. Open its folder to include config.json, the tokenizer "
+            "and any other shards."),
          "", path.string()});
   }
   return draft;
@@ -66,9 +67,9 @@ void labelMlxWeights(Draft& draft) {
     return;
   }
   origin.findings.push_back({Severity::Note, "mlx_layout",
-                             fmt::format("These are MLX weights, in {}. MLX keeps a convolution's input channels on "
-                                         "the last axis, where PyTorch has them second.",
-                                         origin.format)});
+                             tr("These are MLX weights, in {}. MLX keeps a convolution's input channels on "
+                                "the last axis, where PyTorch has them second.",
+                                origin.format)});
   origin.format = "mlx";
 }
 

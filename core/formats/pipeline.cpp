@@ -1,6 +1,7 @@
 #include "core/formats/pipeline.h"
 
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/formats/folder_choice.h"
 #include "core/formats/folder_listing.h"
 #include "core/formats/limits.h"
@@ -42,7 +43,7 @@ Draft readComponent(const Path& folder) {
     sortOtherFiles(folder, names, draft.origin);
     if (!findName(names, "config.json").empty()) {
       draft.origin.findings.push_back({Severity::Warning, "no_weights",
-                                       "The folder has a config.json but no weights that can be read.", "",
+                                       tr("The folder has a config.json but no weights that can be read."), "",
                                        folder.string()});
     }
   } catch (const Error& error) {
@@ -78,7 +79,7 @@ Draft readPipeline(const Path& folder) {
   if (!strangers.empty()) {
     origin.findings.push_back(
         {Severity::Note, "unread_files",
-         fmt::format("Folders that model_index.json does not name were not read: {}.", listSome(strangers, 10)), "",
+         tr("Folders that model_index.json does not name were not read: {}.", listSome(strangers, 10)), "",
          (folder / strangers.front()).string()});
   }
   return pipeline;

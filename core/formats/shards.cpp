@@ -6,6 +6,7 @@
 
 #include "core/base/position_index.h"
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/formats/folder_listing.h"
 #include "core/formats/format.h"
 #include "core/formats/index_audit.h"
@@ -59,8 +60,8 @@ void mergeMetadata(std::vector<Shard>& shards, Draft& merged) {
   }
   if (conflicts.empty()) return;
   merged.origin.findings.push_back({Severity::Warning, "metadata_conflict",
-                                    fmt::format("The metadata has several values for {}. The first is used.",
-                                                listSome(std::vector(conflicts.begin(), conflicts.end())))});
+                                    tr("The metadata has several values for {}. The first is used.",
+                                       listSome(std::vector(conflicts.begin(), conflicts.end())))});
 }
 
 /// Nothing says which of two tensors with one name is meant, so neither is read.
@@ -74,9 +75,9 @@ void markDuplicateNames(Draft& draft) {
     Entry& first = entries[firstWithName.insert(i, nameAt)];
     if (&first == &entries[i]) continue;
     places = inQuotes(draft.origin.files[first.file].string());
-    if (first.file != entries[i].file) places += " and " + inQuotes(draft.origin.files[entries[i].file].string());
+    if (first.file != entries[i].file) places += tr(" and {}", inQuotes(draft.origin.files[entries[i].file].string()));
     first.tensor =
-        unreadableTensor(first.tensor->dtype(), first.tensor->shape(), "its name occurs twice, in " + places);
+        unreadableTensor(first.tensor->dtype(), first.tensor->shape(), tr("its name occurs twice, in {}", places));
     entries[i].tensor = nullptr;
     names.push_back(first.name);
   }
@@ -84,9 +85,9 @@ void markDuplicateNames(Draft& draft) {
   std::erase_if(entries, [](const Entry& entry) { return !entry.tensor; });
   draft.origin.findings.push_back(
       {Severity::Error, "duplicate_name",
-       fmt::format("Duplicate names in {}: {}. Nothing says which copy is meant; if they are in different files, open "
-                   "one of those.",
-                   places, listSome(names)),
+       tr("Duplicate names in {}: {}. Nothing says which copy is meant; if they are in different files, open "
+          "one of those.",
+          places, listSome(names)),
        names.front()});
 }
 
@@ -124,8 +125,8 @@ void reportShardGaps(const Path& folder, const std::vector<std::string>& names, 
     int firstMissing = 1;
     while (numbers.contains(firstMissing)) ++firstMissing;
     draft.origin.incomplete =
-        fmt::format("{} has only {} of the {} shards of {}; number {} is missing. Download the rest.",
-                    inQuotes(folder.string()), numbers.size(), series.second, inQuotes(series.first), firstMissing);
+        tr("{} has only {} of the {} shards of {}; number {} is missing. Download the rest.", inQuotes(folder.string()),
+           numbers.size(), series.second, inQuotes(series.first), firstMissing);
     addMissingShard(draft, draft.origin.incomplete, folder);
   }
 }

@@ -1,6 +1,7 @@
 #include "core/formats/tensor_placer.h"
 
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/formats/limits.h"
 #include "core/io/byte_views.h"
 #include "core/io/stored_tensor.h"
@@ -48,18 +49,16 @@ TensorPtr TensorPlacer::cutOff(const std::string& name, DType dtype, Shape shape
   const int64_t bytes = bytesOf(dtype, checkedElementCount(shape));
   truncated_.push_back(name);
   end_ = std::max(end_, end);
-  return unreadableTensor(
-      dtype, std::move(shape),
-      fmt::format("{} is truncated, and lacks {} of this tensor's {}", inQuotes(file_->path().string()),
-                  formatExact(std::min(bytes, end - file_->size())), counted(bytes, "byte")));
+  return unreadableTensor(dtype, std::move(shape),
+                          tr("{} is truncated, and lacks {} of this tensor's {}", inQuotes(file_->path().string()),
+                             formatExact(std::min(bytes, end - file_->size())), counted(bytes, "byte")));
 }
 
 TensorPtr TensorPlacer::malformed(const std::string& name, std::string_view problem) {
   const std::string path = file_->path().string();
   if (problem.ends_with('.')) problem.remove_suffix(1);
   malformed_.push_back({Severity::Error, "malformed_tensor",
-                        fmt::format("{} in {} cannot be read: {}.", inQuotes(name), inQuotes(path), problem), name,
-                        path});
+                        tr("{} in {} cannot be read: {}.", inQuotes(name), inQuotes(path), problem), name, path});
   return unreadableTensor(DType::Unknown, {0}, std::string(problem));
 }
 
@@ -71,20 +70,18 @@ void TensorPlacer::addFindings(Findings& findings) const {
 Finding truncatedFinding(const File& file, int64_t neededSize, std::span<const std::string> cutOff) {
   const std::string path = file.path().string();
   const std::string lost =
-      cutOff.empty() ? ""
-                     : fmt::format(", which cuts off {} ({})", counted(std::ssize(cutOff), "tensor"), listSome(cutOff));
+      cutOff.empty() ? "" : tr(", which cuts off {} ({})", counted(std::ssize(cutOff), "tensor"), listSome(cutOff));
   return {Severity::Error, "truncated",
-          fmt::format("{} is truncated: {} of its {} are missing{}. Download or copy it again, or drop what is cut off "
-                      "and keep the rest.",
-                      inQuotes(path), formatExact(neededSize - file.size()), counted(neededSize, "byte"), lost),
+          tr("{} is truncated: {} of its {} are missing{}. Download or copy it again, or drop what is cut off "
+             "and keep the rest.",
+             inQuotes(path), formatExact(neededSize - file.size()), counted(neededSize, "byte"), lost),
           cutOff.empty() ? "" : cutOff.front(), path};
 }
 
 Finding trailingBytesFinding(const File& file, int64_t count, std::string_view what) {
   const std::string path = file.path().string();
   return {Severity::Warning, "trailing_bytes",
-          fmt::format("{} has {} after {}, which are not read.", inQuotes(path), counted(count, "byte"), what), "",
-          path};
+          tr("{} has {} after {}, which are not read.", inQuotes(path), counted(count, "byte"), what), "", path};
 }
 
 }  // namespace weighbridge

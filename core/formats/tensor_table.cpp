@@ -3,6 +3,7 @@
 #include "core/base/json_builder.h"
 #include "core/base/python_json.h"
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/formats/limits.h"
 
 namespace weighbridge {
@@ -86,7 +87,7 @@ class TableVisitor : public JsonVisitor {
     throw Error("{} is damaged: {} is not a JSON object.", subject_,
                 atTensor      ? inQuotes(table.rows.back().name)
                 : inMetadata_ ? "'__metadata__'"
-                              : "it");
+                              : tr("it"));
   }
 
   std::string subject_;
@@ -110,7 +111,7 @@ TensorTable parseTensorTable(const File& file, int64_t offset, int64_t length) {
   if (length > kMaxHeaderBytes) {
     throw Error("The header of {} has {}, and the limit is 1 GB.", path, formatBytes(length));
   }
-  const std::string subject = "The header of " + path;
+  const std::string subject = tr("The header of {}", path);
   TableVisitor visitor(subject);
   visitJson(markNonFinite(file.readString(offset, length)), subject, visitor);
   return std::move(visitor.table);

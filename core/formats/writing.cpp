@@ -4,6 +4,7 @@
 
 #include "core/base/scratch.h"
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/io/byte_views.h"
 #include "core/io/output_file.h"
 #include "core/io/parallel.h"
@@ -19,25 +20,24 @@ void refuseDTypes(const Draft& draft, std::string_view formatTitle, bool (*holds
   for (const auto& [dtype, names] : namesByType) {
     const bool castable =
         info(dtype).hasValues && (info(dtype).kind == DTypeKind::Float || info(dtype).kind == DTypeKind::Block);
-    findings.push_back(
-        {Severity::Error, "unsupported_dtype",
-         fmt::format("{} cannot hold {}, the type of {}. {}", formatTitle, nameOf(dtype), listSome(names),
-                     castable ? "Add a cast step (--dtype F32), or choose another format."
-                              : "Drop them, or choose another format."),
-         names.front()});
+    findings.push_back({Severity::Error, "unsupported_dtype",
+                        tr("{} cannot hold {}, the type of {}. {}", formatTitle, nameOf(dtype), listSome(names),
+                           castable ? tr("Add a cast step (--dtype F32), or choose another format.")
+                                    : tr("Drop them, or choose another format.")),
+                        names.front()});
   }
 }
 
 void refuseNames(const Draft& draft, bool (*allowed)(const std::string&), std::string_view why, Findings& findings) {
   const auto refused = std::ranges::find_if_not(draft.entries, allowed, &Entry::name);
   if (refused == draft.entries.end()) return;
-  findings.push_back({Severity::Error, "reserved_name",
-                      fmt::format("The name {} {}. Rename it.", inQuotes(refused->name), why), refused->name});
+  findings.push_back({Severity::Error, "reserved_name", tr("The name {} {}. Rename it.", inQuotes(refused->name), why),
+                      refused->name});
 }
 
 void refuseMetadataAsName(const Draft& draft, Findings& findings) {
   refuseNames(
-      draft, [](const std::string& name) { return name != "__metadata__"; }, "is reserved by the format", findings);
+      draft, [](const std::string& name) { return name != "__metadata__"; }, tr("is reserved by the format"), findings);
 }
 
 void dropMetadata(Draft& draft, std::string_view subject, Findings& findings,
@@ -50,9 +50,8 @@ void dropMetadata(Draft& draft, std::string_view subject, Findings& findings,
     return true;
   });
   if (keys.empty()) return;
-  findings.push_back(
-      {Severity::Warning, "metadata_dropped",
-       fmt::format("{} has no place for this metadata, which is left out: {}.", subject, listSome(keys, 20))});
+  findings.push_back({Severity::Warning, "metadata_dropped",
+                      tr("{} has no place for this metadata, which is left out: {}.", subject, listSome(keys, 20))});
 }
 
 std::vector<const Entry*> storedEntries(const Checkpoint& checkpoint) {

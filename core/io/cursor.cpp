@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "core/base/translation.h"
+
 namespace weighbridge {
 
 std::string_view Cursor::take(uint64_t count) {
@@ -29,7 +31,7 @@ std::string Cursor::takeLine() {
   constexpr size_t kLongestLine = 64 << 10;
   std::string line;
   for (char next = take(1).front(); next != '\n'; next = take(1).front()) {
-    if (line.size() == kLongestLine) throw damaged("a line in its header does not end");
+    if (line.size() == kLongestLine) throw damaged(tr("a line in its header does not end"));
     line += next;
   }
   return line;

@@ -5,11 +5,6 @@
 
 #include <cerrno>
 #include <filesystem>
-#include <string_view>
-#include <system_error>
-
-#include "core/base/error.h"
-#include "core/base/text.h"
 
 namespace weighbridge {
 
@@ -48,10 +43,5 @@ class Descriptor {
  private:
   int number_;
 };
-
-/// "Cannot `action` 'path': the system's reason."
-inline Error systemError(std::string_view action, const std::filesystem::path& path, int code = errno) {
-  return Error("Cannot {} {}: {}.", action, inQuotes(path.string()), std::generic_category().message(code));
-}
 
 }  // namespace weighbridge

@@ -6,7 +6,9 @@
 #include <deque>
 #include <mutex>
 
+#include "core/base/text.h"
 #include "core/io/descriptor.h"
+#include "core/io/system_error.h"
 
 namespace weighbridge {
 namespace {
@@ -39,7 +41,7 @@ File::~File() {
 void File::read(int64_t offset, int64_t count, std::byte* out) const {
   if (offset < 0 || count > size() - offset) throw Error("{} is truncated.", inQuotes(path_.string()));
   const auto held = descriptor();
-  if (!held->readAt(offset, count, out)) throw errno == 0 ? changed() : systemError("read", path_);
+  if (!held->readAt(offset, count, out)) throw errno == 0 ? changed() : systemError(FileAction::Read, path_);
 }
 
 void File::confirmUnchanged() const {
@@ -67,7 +69,7 @@ std::shared_ptr<const Descriptor> File::descriptor() const {
 
 File::Version File::versionOf(const Descriptor& descriptor) const {
   struct stat status{};
-  if (::fstat(descriptor.number(), &status) != 0) throw systemError("read", path_);
+  if (::fstat(descriptor.number(), &status) != 0) throw systemError(FileAction::Read, path_);
   if (!S_ISREG(status.st_mode)) throw Error("{} is not a regular file.", inQuotes(path_.string()));
   return {status.st_dev, status.st_ino, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
 }
@@ -75,7 +77,7 @@ File::Version File::versionOf(const Descriptor& descriptor) const {
 std::shared_ptr<const Descriptor> File::open() const {
   // Without O_NONBLOCK, opening a named pipe would wait for a writer.
   const int number = ::open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  if (number < 0) throw systemError("open", path_);
+  if (number < 0) throw systemError(FileAction::Open, path_);
   return std::make_shared<const Descriptor>(number);
 }
 

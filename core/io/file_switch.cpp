@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <set>
 
+#include "core/base/error.h"
+#include "core/base/text.h"
+
 namespace weighbridge {
 namespace {
 

@@ -7,6 +7,7 @@
 
 #include "core/io/descriptor.h"
 #include "core/io/file.h"
+#include "core/io/system_error.h"
 
 namespace weighbridge {
 namespace {
@@ -50,7 +51,7 @@ Mapping::~Mapping() {
 
 void Mapping::confirm() const {
   file_.confirmUnchanged();
-  if (hasFailed_) throw systemError("read", file_.path(), EIO);
+  if (hasFailed_) throw systemError(FileAction::Read, file_.path(), EIO);
 }
 
 /// Asked anew each time, since a program that uses this library may have set a handler of its own meanwhile.

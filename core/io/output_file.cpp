@@ -5,6 +5,7 @@
 #include "core/base/scratch.h"
 #include "core/io/chunks.h"
 #include "core/io/file.h"
+#include "core/io/system_error.h"
 #include "core/io/views.h"
 
 namespace weighbridge {
@@ -62,14 +63,14 @@ class PatientWriter {
 
 OutputFile::OutputFile(const std::filesystem::path& path, std::filesystem::path shownAs)
     : shownAs_(std::move(shownAs)), descriptor_(::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666)) {
-  if (!descriptor_) throw systemError("create", shownAs_);
+  if (!descriptor_) throw systemError(FileAction::Create, shownAs_);
 }
 
 OutputFile::OutputFile(const std::filesystem::path& folder)
-    : shownAs_(folder / "(temporary file; set TMPDIR to move it)"),
+    : shownAs_(folder / tr("(temporary file; set TMPDIR to move it)")),
       descriptor_(createNamelessFile(folder)),
       isTemporary_(true) {
-  if (!descriptor_) throw systemError("create", shownAs_);
+  if (!descriptor_) throw systemError(FileAction::Create, shownAs_);
 }
 
 std::unique_ptr<OutputFile> OutputFile::temporary() {
@@ -84,12 +85,13 @@ int64_t OutputFile::size() const {
 }
 
 void OutputFile::read(int64_t offset, int64_t count, std::byte* out) const {
-  if (!descriptor_.readAt(offset, count, out)) throw systemError("read", shownAs_, errno == 0 ? EIO : errno);
+  if (!descriptor_.readAt(offset, count, out)) throw systemError(FileAction::Read, shownAs_, errno == 0 ? EIO : errno);
 }
 
 void OutputFile::reserve(int64_t size) {
   if (size == 0 || ::fallocate(descriptor_.number(), 0, 0, size) == 0) return;
-  if (errno != EOPNOTSUPP || ::ftruncate(descriptor_.number(), size) != 0) throw systemError("write", shownAs_);
+  if (errno != EOPNOTSUPP || ::ftruncate(descriptor_.number(), size) != 0)
+    throw systemError(FileAction::Write, shownAs_);
 }
 
 void OutputFile::write(int64_t offset, const std::byte* data, int64_t count) {
@@ -98,7 +100,7 @@ void OutputFile::write(int64_t offset, const std::byte* data, int64_t count) {
     const ssize_t written = ::pwrite(descriptor_.number(), data, count, offset);
     --writers_;
     if (written < 0 && errno == EINTR) continue;
-    if (written < 0) throw systemError("write", shownAs_);
+    if (written < 0) throw systemError(FileAction::Write, shownAs_);
     data += written;
     offset += written;
     count -= written;
@@ -168,7 +170,7 @@ void OutputFile::startFlush(int64_t offset, int64_t count) {
 }
 
 void OutputFile::finish() {
-  if (::fsync(descriptor_.number()) != 0) throw systemError("write", shownAs_);
+  if (::fsync(descriptor_.number()) != 0) throw systemError(FileAction::Write, shownAs_);
 }
 
 }  // namespace weighbridge

@@ -8,6 +8,7 @@
 
 #include "core/io/file_switch.h"
 #include "core/io/output_file.h"
+#include "core/io/system_error.h"
 
 namespace weighbridge {
 namespace {
@@ -42,7 +43,7 @@ Staging::Staging(const fs::path& folder) {
   // Another process may take the new folder for abandoned in the moment before it is locked.
   do {
     std::string pattern = (folder / kStagingPrefix).string() + "XXXXXX";
-    if (::mkdtemp(pattern.data()) == nullptr) throw systemError("write in", folder);
+    if (::mkdtemp(pattern.data()) == nullptr) throw systemError(FileAction::WriteIn, folder);
     path_ = pattern;
     lock_.emplace(openFolder(path_));
     ::flock(lock_->number(), LOCK_EX);
@@ -77,7 +78,7 @@ void moveIntoPlace(const fs::path& staged, const fs::path& target) {
   inheritPermissions(staged, target);
   std::error_code error;
   fs::rename(staged, target, error);
-  if (error) throw systemError("write", target, error.value());
+  if (error) throw systemError(FileAction::Write, target, error.value());
 }
 
 void flushToDisk(const fs::path& path) {

@@ -48,7 +48,7 @@ Shape rowMajorTile(const Shape& shape, int64_t elements) {
 }
 
 std::string formatShape(const Shape& shape) {
-  return shape.empty() ? "scalar" : fmt::to_string(fmt::join(shape, " × "));
+  return shape.empty() ? tr("scalar") : fmt::to_string(fmt::join(shape, " × "));
 }
 
 std::string formatIndex(const Shape& index) {

@@ -1,5 +1,7 @@
 #include "core/tensor/tensor.h"
 
+#include "core/base/translation.h"
+
 namespace weighbridge {
 namespace {
 
@@ -45,8 +47,7 @@ TensorPtr unreadableTensor(DType dtype, Shape shape, std::string problem) {
 std::string whyNoValues(const Tensor& tensor) {
   std::string problem = tensor.problem();
   if (!problem.empty() || info(tensor.dtype()).hasValues) return problem;
-  return fmt::format("values of type {} are not available; the tensor can be listed and copied",
-                     nameOf(tensor.dtype()));
+  return tr("values of type {} are not available; the tensor can be listed and copied", nameOf(tensor.dtype()));
 }
 
 }  // namespace weighbridge

@@ -5,9 +5,8 @@
 #include <QPushButton>
 #include <QSplitter>
 
-#include "core/edit/step.h"
 #include "tests/support/lora_fixtures.h"
-#include "tests/ui/inspect_fixture.h"
+#include "tests/ui/tour_fixture.h"
 #include "ui/widgets/cell_delegate.h"
 
 namespace weighbridge::test {
@@ -57,80 +56,13 @@ void collectMenus(QWidget* menu, QWidgetList& menus) {
 
 }  // namespace
 
-class DesktopTest : public InspectFixture {
+class DesktopTest : public TourFixture {
   Q_OBJECT
-
-  void setUp() override {
-    WindowTest::setUp();
-    for (const auto& [folder, value] : {std::pair("a", 1.0F), {"b", NAN}}) {
-      writeSafetensors(Path(folder) / "model.safetensors",
-                       {{"conv", floats({1, 2, 3, 4, 5, 6, 7, 8}, Shape{2, 2, 2})},
-                        {"layers.0.q.weight", floats({1, 2, value, 4}, Shape{2, 2})},
-                        {"layers.1.q.weight", floats({1, value, 3, 4}, Shape{2, 2})},
-                        {"q.weight", floats({4, 3, 2, 1}, Shape{2, 2})}});
-    }
-    writeAdapter(loraPair("q"));
-  }
-
-  void runCommand(const QString& words) {
-    press(Qt::Key_P, Qt::ControlModifier | Qt::ShiftModifier);
-    type(words);
-    press(Qt::Key_Return);
-  }
 
   /// Presses Tab until the control has the keyboard.
   void tabTo(const char* name) {
     for (int i = 0; i < 60 && QApplication::focusWidget()->objectName() != name; ++i) press(Qt::Key_Tab);
     QCOMPARE(QApplication::focusWidget()->objectName(), name);
-  }
-
-  /// Shows each page and dialog in turn.
-  void visitEveryPage(const std::function<void(QWidget* root)>& check) {
-    const auto look = [&] {
-      check(QApplication::activeModalWidget() ? QApplication::activeModalWidget() : window.get());
-    };
-    const auto lookAtDialog = [&](const QString& command) {
-      runCommand(command);
-      QVERIFY2(QApplication::activeModalWidget(), qPrintable(command));
-      look();
-      press(Qt::Key_Escape);
-    };
-    look();
-    for (const char* path : {"absent", "adapter"}) {
-      open(path);
-      look();
-      press(Qt::Key_W, Qt::ControlModifier);
-    }
-    look();
-    open("a");
-    press(Qt::Key_2, Qt::ControlModifier);
-    look();
-    open("b");
-    for (const char* tab : {"picturesTab", "pairValuesTab", "pairFiguresTab", "settingsTab"}) {
-      click(tab);
-      look();
-    }
-    lookAtDialog("pick two");
-    click("editPairing");
-    look();
-    press(Qt::Key_Escape);
-    press(Qt::Key_1, Qt::ControlModifier);
-    clickRow("tensorTree", "b");
-    look();
-    clickRow("tensorTree", "conv");
-    for (const char* tab : {"heatmapTab", "valuesTab", "profileTab", "spectrumTab"}) {
-      click(tab);
-      look();
-    }
-    lookAtDialog("tie to");
-    lookAtDialog("find command");
-    lookAtDialog("file export");
-    for (const StepKind* kind : allStepKinds()) {
-      runCommand("add step " + QString::fromUtf8(kind->title));
-      QCOMPARE(document().recipe().at(0).op, kind->op);
-      look();
-      document().undoStack()->undo();
-    }
   }
 
  private slots:

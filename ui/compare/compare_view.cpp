@@ -243,7 +243,7 @@ void CompareView::pickTwoTensors() {
 
 void CompareView::saveReport() {
   askToSave(
-      this, sides_->a().document->title() + " vs " + sides_->b().document->title(),
+      this, tr("%1 vs %2").arg(sides_->a().document->title(), sides_->b().document->title()),
       {{tr("Web page"), "html"}, {tr("Table"), "csv"}},
       [compared = compared_, measure = overview_->measure()](const Path& path, const QString& extension, Progress&) {
         saveSmallFile(path, extension == "csv" ? reportAsCsv(compared->comparison) : reportAsHtml(*compared, measure));

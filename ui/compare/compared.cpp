@@ -36,6 +36,19 @@ std::vector<MapCell> Compared::cellsBy(ChangeMeasure measure) const {
   });
 }
 
+QString titleOf(Status status) {
+  const std::array titles{Compared::tr("Changed"), Compared::tr("Unreadable"), Compared::tr("Reshaped"),
+                          Compared::tr("Only A"),  Compared::tr("Only B"),     Compared::tr("Retyped"),
+                          Compared::tr("Renamed"), Compared::tr("Same")};
+  return titles[static_cast<size_t>(status)];
+}
+
+QString titleOf(ChangeMeasure measure) {
+  const std::array titles{Compared::tr("Relative change"), Compared::tr("1 − cosine"),
+                          Compared::tr("Share of elements")};
+  return titles[static_cast<size_t>(measure)];
+}
+
 QString formatMeasure(ChangeMeasure measure, double value) {
   if (measure == ChangeMeasure::CosineDistance || !std::isfinite(value)) return valueText(value, 2);
   return displayText(measure == ChangeMeasure::RelativeChange ? formatChange(value) : formatShare(value));

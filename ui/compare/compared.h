@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QCoreApplication>
 #include <array>
 #include <memory>
 
@@ -13,6 +14,9 @@ enum class ChangeMeasure { RelativeChange, CosineDistance, ShareChanged };
 
 /// A comparison, finished or not, with all that the window derives from it. Built off the UI thread.
 struct Compared {
+  Q_DECLARE_TR_FUNCTIONS(Compared)
+
+ public:
   explicit Compared(Comparison result);
 
   /// One for each cell of `grid`.
@@ -32,6 +36,8 @@ struct Compared {
 
 using ComparedPtr = std::shared_ptr<const Compared>;
 
+QString titleOf(Status status);
+QString titleOf(ChangeMeasure measure);
 QString formatMeasure(ChangeMeasure measure, double value);
 
 }  // namespace weighbridge::ui

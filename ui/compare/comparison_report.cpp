@@ -9,8 +9,19 @@
 namespace weighbridge::ui {
 namespace {
 
+std::string html(const QString& text) {
+  return text.toHtmlEscaped().toStdString();
+}
+
 std::string html(std::string_view text) {
-  return displayText(text).toHtmlEscaped().toStdString();
+  return html(displayText(text));
+}
+
+/// Numbers are set to the right.
+std::string tableStart(const QString& title, std::initializer_list<std::pair<QString, bool>> columnsAndIsNumber) {
+  std::string text = fmt::format("<h2>{}</h2><table class=list><tr>", html(title));
+  for (const auto& [column, isNumber] : columnsAndIsNumber) text += (isNumber ? "<th class=n>" : "<th>") + html(column);
+  return text + '\n';
 }
 
 /// Layer numbers start again with each stack, as with an encoder and a decoder.
@@ -33,11 +44,11 @@ std::string mapAsHtml(const Compared& compared, ChangeMeasure measure) {
   double largest = 0;
   for (const MapCell& cell : cells) largest = std::isfinite(cell.value) ? std::max(largest, cell.value) : largest;
   const ColourScale scale({0, largest > 0 ? largest : 1});
-  const auto spelled = [measure](double value) { return html(formatMeasure(measure, value).toStdString()); };
-  std::string text = fmt::format(
-      "<h2>Layer map</h2><p>{}, from 0 (purple) to {} (yellow). Grey is unchanged.</p><table class=map>",
-      std::array{"Relative change", "1 − cosine", "Share of elements changed"}[static_cast<size_t>(measure)],
-      spelled(largest));
+  const auto spelled = [measure](double value) { return html(formatMeasure(measure, value)); };
+  const QString legend = Compared::tr("%1, from 0 (purple) to %2 (yellow). Grey is unchanged.")
+                             .arg(titleOf(measure), formatMeasure(measure, largest));
+  std::string text =
+      fmt::format("<h2>{}</h2><p>{}</p><table class=map>", html(Compared::tr("Layer map")), html(legend));
   for (size_t row = 0; row < grid.rows.size(); ++row) {
     text += "<tr><th>" + html(grid.rows[row].label);
     for (const MapCell& cell : std::span(cells).subspan(row * grid.columns.size(), grid.columns.size())) {
@@ -47,7 +58,7 @@ std::string mapAsHtml(const Compared& compared, ChangeMeasure measure) {
                   : fmt::format(R"(<td style="background:#{:06x}" title="{}: {}">)",
                                 isMeasured ? scale.colourOf(cell.value) & 0xFFFFFF : 0xDCDFE5,
                                 html(compared.comparison.a.entries()[cell.name].name),
-                                isMeasured ? spelled(cell.value) : "unchanged");
+                                isMeasured ? spelled(cell.value) : html(Compared::tr("unchanged")));
     }
     text += '\n';
   }
@@ -58,9 +69,12 @@ std::string mapAsHtml(const Compared& compared, ChangeMeasure measure) {
 }
 
 std::string pairsAsHtml(const Comparison& comparison) {
-  std::string text =
-      "<h2>Tensors</h2><table class=list><tr><th>Name<th>Status<th class=n>Change<th class=n>Cosine"
-      "<th class=n>Largest difference<th>What happened\n";
+  std::string text = tableStart(Compared::tr("Tensors"), {{Compared::tr("Name"), false},
+                                                          {Compared::tr("Status"), false},
+                                                          {Compared::tr("Change"), true},
+                                                          {Compared::tr("Cosine"), true},
+                                                          {Compared::tr("Largest difference"), true},
+                                                          {Compared::tr("What happened"), false}});
   for (const ComparedPair& pair : comparison.pairs) {
     const Difference measured = pair.difference.value_or(Difference());
     const bool differs = measured.maxAbs > 0;
@@ -68,7 +82,8 @@ std::string pairsAsHtml(const Comparison& comparison) {
     text += fmt::format(
         "<tr><td>{}{}<td>{}<td class=n>{}<td class=n>{}<td class=n>{}<td>{}\n", html(comparison.nameOf(pair)),
         inB && inB->name != comparison.nameOf(pair) ? "<br><small>" + html(inB->name) + "</small>" : "",
-        nameOf(pair.status), differs && std::isfinite(measured.relativeL2()) ? formatChange(measured.relativeL2()) : "",
+        html(titleOf(pair.status)),
+        differs && std::isfinite(measured.relativeL2()) ? formatChange(measured.relativeL2()) : "",
         differs && !std::isnan(measured.cosine()) ? fmt::format("{:.6f}", measured.cosine()) : "",
         differs ? formatValue(static_cast<double>(measured.maxAbs)) : "", html(describePair(comparison, pair)));
   }
@@ -77,10 +92,13 @@ std::string pairsAsHtml(const Comparison& comparison) {
 
 std::string settingsAsHtml(const std::vector<SettingChange>& changes) {
   if (changes.empty()) return {};
-  std::string text = "<h2>Metadata and config</h2><table class=list><tr><th>In<th>Key<th>A<th>B\n";
+  std::string text =
+      tableStart(Compared::tr("Metadata and config"),
+                 {{Compared::tr("In"), false}, {Compared::tr("Key"), false}, {"A", false}, {"B", false}});
+  const std::string absent = "<i>" + html(Compared::tr("absent")) + "</i>";
   for (const SettingChange& change : changes) {
     text += fmt::format("<tr><td>{}<td>{}<td>{}<td>{}\n", change.source, html(change.key),
-                        change.a ? html(*change.a) : "<i>absent</i>", change.b ? html(*change.b) : "<i>absent</i>");
+                        change.a ? html(*change.a) : absent, change.b ? html(*change.b) : absent);
   }
   return text + "</table>\n";
 }
@@ -102,9 +120,9 @@ std::string reportAsHtml(const Compared& compared, ChangeMeasure measure) {
       "<title>{0}</title><style>\n{1}</style><h1>{0}</h1>\n<p><b>{2}</b> {3} <small>{4} {5}</small></p>\n{6}{7}{8}",
       title, style.readAll().toStdString(), html(compared.story.headline), html(compared.story.details),
       html(compared.story.pairing),
-      tolerance == Tolerance()
-          ? ""
-          : fmt::format("Tolerance: {} absolute, {} relative.", tolerance.absolute, tolerance.relative),
+      tolerance == Tolerance() ? ""
+                               : html(Compared::tr("Tolerance: %1 absolute, %2 relative.")
+                                          .arg(exactValueText(tolerance.absolute), exactValueText(tolerance.relative))),
       mapAsHtml(compared, measure), settingsAsHtml(compared.settings), pairsAsHtml(comparison));
 }
 

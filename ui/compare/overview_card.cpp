@@ -14,7 +14,8 @@ enum OverviewTab { kMapTab, kSettingsTab };
 
 OverviewCard::OverviewCard()
     : measure_(makeChoice(tr("Colour by"), "changeMeasure",
-                          {tr("Relative change"), tr("1 − cosine"), tr("Share of elements")},
+                          {titleOf(ChangeMeasure::RelativeChange), titleOf(ChangeMeasure::CosineDistance),
+                           titleOf(ChangeMeasure::ShareChanged)},
                           [this](int) { recolour(); })),
       views_(new QStackedWidget),
       map_(new LayerMap),

@@ -90,11 +90,9 @@ void PairList::showContextMenu(const QPoint& globalPosition) {
 
 void PairList::setCompared(ComparedPtr compared) {
   compared_ = std::move(compared);
-  const QStringList titles{tr("Changed"), tr("Unreadable"), tr("Reshaped"), tr("Only A"),
-                           tr("Only B"),  tr("Retyped"),    tr("Renamed"),  tr("Same")};
   for (int i = 0; i < kStatusCount; ++i) {
     const int64_t count = compared_ ? compared_->counts[i] : 0;
-    statusToggles_[i]->setText(titles[i] + " " + displayText(formatExact(count)));
+    statusToggles_[i]->setText(titleOf(static_cast<Status>(i)) + " " + displayText(formatExact(count)));
     statusToggles_[i]->setVisible(count > 0);
   }
   refilter();

@@ -43,7 +43,8 @@ Details fileDetails(const Checkpoint& checkpoint) {
     std::error_code failure;
     const auto size = static_cast<int64_t>(std::filesystem::file_size(path, failure));
     details.push_back({path.filename().string(),
-                       fmt::format("{}{} · {}", failure ? "missing" : formatBytes(size), contents, path.string())});
+                       fmt::format("{}{} · {}", failure ? DetailsCard::tr("missing").toStdString() : formatBytes(size),
+                                   contents, path.string())});
   };
   for (size_t i = 0; i < origin.files.size(); ++i) add(origin.files[i], ", " + counted(tensorsIn[i], "tensor"));
   for (const Path& file : origin.sideFiles) add(origin.folder / file, "");
@@ -62,7 +63,7 @@ DetailSections detailsOf(const Checkpoint& checkpoint, const std::vector<std::st
   for (const std::string& sentence : evidence) {
     const size_t equals = sections[3].empty() ? std::string::npos : sentence.find(" = ");
     sections[3].push_back(equals == std::string::npos
-                              ? Detail{"family", sentence}
+                              ? Detail{DetailsCard::tr("family").toStdString(), sentence}
                               : Detail{sentence.substr(0, equals), sentence.substr(equals + 3)});
   }
   for (Details& details : sections) {

@@ -120,7 +120,8 @@ void ProfileView::showMeasured() {
   for (const int side : {0, 1}) {
     const Measured::Lines* lines = measured_ ? &measured_->lines[side] : nullptr;
     plots_[side]->setTensor(!lines ? nullptr : showsNorms ? lines->norms : lines->zeros);
-    const QString subject = lines ? displayText(counted(lines->norms->count(), side == 0 ? "row" : "column")) : "…";
+    const int64_t count = lines ? lines->norms->count() : 0;
+    const QString subject = lines ? displayText(side == 0 ? counted(count, "row") : counted(count, "column")) : "…";
     captions_[side]->setText((showsNorms ? tr("Norms of %1") : tr("Zeros in %1")).arg(subject));
     plots_[side]->setAccessibleName(captions_[side]->text());
     if (!lines) continue;

@@ -174,9 +174,9 @@ void SummaryPage::showFindings() {
       },
       [this](Findings inScope) {
         QStringList counts;
-        for (const Severity severity : {Severity::Error, Severity::Warning}) {
-          if (const int64_t count = countOf(inScope, severity)) counts << displayText(counted(count, nameOf(severity)));
-        }
+        if (const int64_t errors = countOf(inScope, Severity::Error)) counts << displayText(counted(errors, "error"));
+        if (const int64_t warnings = countOf(inScope, Severity::Warning))
+          counts << displayText(counted(warnings, "warning"));
         if (counts.isEmpty()) {
           figures_->set(kFindings, scan_.isChecked() ? tr("No problems") : "…", {},
                         scan_.isChecked() ? Tone::Good : Tone::Muted);

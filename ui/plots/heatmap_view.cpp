@@ -251,9 +251,9 @@ QString HeatmapView::describePixel(const Shape& element) const {
   }
   if (frame_->showsSingleElements() && !isShare) return describeElement(index, valueText(value, 6));
   const Box box = frame_->picture.boxOf(pixel);
-  const QString span =
-      displayText(formatIndex(plane_.indexOf(box.start[0], box.start[1])) + " to " +
-                  formatIndex(plane_.indexOf(box.start[0] + box.extent[0] - 1, box.start[1] + box.extent[1] - 1)));
+  const Shape first = plane_.indexOf(box.start[0], box.start[1]);
+  const Shape last = plane_.indexOf(box.start[0] + box.extent[0] - 1, box.start[1] + box.extent[1] - 1);
+  const QString span = tr("%1 to %2").arg(displayText(formatIndex(first)), displayText(formatIndex(last)));
   const QString figure = !std::isfinite(value) ? tr("holds %1").arg(valueText(value))
                          : isLinePlot() ? tr("%1 to %2").arg(valueText(frame_->minima.pixels[pixel]), valueText(value))
                          : isShare      ? tr("%1 not zero").arg(displayText(formatShare(value)))

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/formats/folder_listing.h"
 #include "core/formats/open.h"
 #include "core/io/file.h"
@@ -73,8 +74,8 @@ class AdapterReader {
       }
     }
     if (adapterNames_.size() > 1) {
-      objections_.push_back(fmt::format("The file holds several adapters: {}. Leave out all but one with 'skip'.",
-                                        listSome(std::vector(adapterNames_.begin(), adapterNames_.end()))));
+      objections_.push_back(tr("The file holds several adapters: {}. Leave out all but one with 'skip'.",
+                               listSome(std::vector(adapterNames_.begin(), adapterNames_.end()))));
     }
     for (auto& [key, part] : keys) {
       const bool isMlxMagnitude = part.name.ends_with(".m") && positions.contains(std::string(parentOf(key.path)));
@@ -82,11 +83,11 @@ class AdapterReader {
       const auto position = positions.find(key.path);
       Part* slot = position == positions.end() ? nullptr : slotFor(adapter_.modules[position->second], key.role);
       if (slot && *slot) {
-        objections_.push_back(fmt::format("{} and {} are the same factor.", inQuotes(slot->name), inQuotes(part.name)));
+        objections_.push_back(tr("{} and {} are the same factor.", inQuotes(slot->name), inQuotes(part.name)));
       } else if (slot) {
         *slot = std::move(part);
       } else if (key.role == KeyRole::BiasOfB || key.role == KeyRole::Magnitude) {
-        objections_.push_back(fmt::format("{} has no factors to go with it.", inQuotes(part.name)));
+        objections_.push_back(tr("{} has no factors to go with it.", inQuotes(part.name)));
       } else if (key.role == KeyRole::Alpha) {
         // Without factors it is a parameter of the model that happens to have this name.
         adapter_.replacements.push_back({KeyRole::Plain, key.path + ".alpha", std::move(part)});
@@ -134,7 +135,7 @@ class AdapterReader {
       byPrefix[key.substr(0, length)][key.substr(length)] = value;
     }
     for (auto& [prefix, own] : byPrefix) {
-      adapter_.configs.emplace_back(prefix, AdapterConfig(std::move(own), "the file's metadata"));
+      adapter_.configs.emplace_back(prefix, AdapterConfig(std::move(own), tr("the file's metadata")));
     }
   }
 
@@ -144,20 +145,20 @@ class AdapterReader {
     }
     for (const Entry& entry : checkpoint_.entries()) {
       if (const std::string_view kind = otherAdapterKind(entry.name); !kind.empty()) {
-        objections_.push_back(fmt::format("{} belongs to an adapter of the kind {}. Only LoRA and DoRA can be merged.",
-                                          inQuotes(entry.name), kind));
+        objections_.push_back(tr("{} belongs to an adapter of the kind {}. Only LoRA and DoRA can be merged.",
+                                 inQuotes(entry.name), kind));
       }
     }
     for (const Module& module : adapter_.modules) {
       if (!module.a || !module.b) {
-        objections_.push_back(fmt::format("{} has no factor {} to go with it.",
-                                          inQuotes(module.a ? module.a.name : module.b.name), module.a ? "B" : "A"));
+        objections_.push_back(tr("{} has no factor {} to go with it.",
+                                 inQuotes(module.a ? module.a.name : module.b.name), module.a ? "B" : "A"));
       }
     }
     const bool trainsTokens = std::ranges::count(adapter_.replacements, KeyRole::TokenRows, &Replacement::role) > 0;
     if (adapter_.modules.empty() && !trainsTokens) {
-      objections_.push_back(fmt::format("{} is no LoRA adapter: it has no names like 'q_proj.lora_A.weight'.",
-                                        inQuotes(checkpoint_.origin().path.string())));
+      objections_.push_back(tr("{} is no LoRA adapter: it has no names like 'q_proj.lora_A.weight'.",
+                               inQuotes(checkpoint_.origin().path.string())));
     }
   }
 
@@ -200,15 +201,14 @@ ModulePaths Adapter::pathsOf(const Module& module, std::string_view target) cons
 std::optional<Scale> Adapter::scaleOf(const Module& module, const ModulePaths& paths, int64_t rank,
                                       std::optional<double> alpha) const {
   const AdapterConfig& config = configFor(module.path);
-  if (alpha) return config.scaleWith(*alpha, "set in the step", rank);
+  if (alpha) return config.scaleWith(*alpha, tr("set in the step"), rank);
   // kohya's trainer reads an alpha of 0 as the rank.
   if (const double stored = module.alpha ? storedAlpha(module.alpha) : 0; stored != 0) {
-    return config.scaleWith(stored, "stored in the file", rank);
+    return config.scaleWith(stored, tr("stored in the file"), rank);
   }
   if (auto scale = config.scaleOf(paths, rank)) return scale;
   if (module.dialect == Dialect::Peft || module.dialect == Dialect::Mlx) return std::nullopt;
-  return Scale{1, fmt::format("no alpha in the file, which in {} means scale 1", nameOf(module.dialect)),
-               std::string(kNoAlphaSource)};
+  return Scale{1, tr("no alpha in the file, which in {} means scale 1", nameOf(module.dialect)), noAlphaSource()};
 }
 
 bool holdsFactors(const Checkpoint& checkpoint) {

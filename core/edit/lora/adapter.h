@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/base/translation.h"
 #include "core/edit/lora/adapter_config.h"
 #include "core/edit/lora/keys.h"
 #include "core/tensor/checkpoint.h"
@@ -12,7 +13,9 @@ namespace weighbridge::lora {
 
 inline constexpr int64_t kMaxLoraRank = 8192;
 /// Scale::source where a dialect does without an alpha.
-inline constexpr std::string_view kNoAlphaSource = "no alpha in the file";
+inline std::string noAlphaSource() {
+  return tr("no alpha in the file");
+}
 
 /// A tensor of the adapter, or none.
 struct Part {

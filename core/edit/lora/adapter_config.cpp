@@ -47,7 +47,7 @@ std::vector<AdapterConfig::Override> AdapterConfig::overridesIn(std::string_view
     const auto expression = std::make_shared<const RE2>(fmt::format(R"((.*\.)?({}))", key), RE2::Quiet);
     if (!value.is_number() || !expression->ok()) {
       throw Error("The entry {} of '{}' in {} is not understood: {}.", inQuotes(key), name, source_,
-                  expression->ok() ? "its value is no number" : expression->error());
+                  expression->ok() ? tr("its value is no number") : expression->error());
     }
     overrides.push_back({key, expression, value.get<double>()});
   }
@@ -69,13 +69,13 @@ bool AdapterConfig::isFromNewerPeft() const {
 
 std::string AdapterConfig::whyNotMergeable() const {
   if (const Json& kind = setting("peft_type"); !kind.is_null() && lowercase(plainText(kind)) != "lora") {
-    return fmt::format("{} describes an adapter of the kind {}. Only LoRA and DoRA can be merged.", source_,
-                       inQuotes(plainText(kind)));
+    return tr("{} describes an adapter of the kind {}. Only LoRA and DoRA can be merged.", source_,
+              inQuotes(plainText(kind)));
   }
   static const RE2 kKeepsTheBase("null|true|false|gaussian|eva|orthogonal");
   if (const std::string start = plainText(setting("init_lora_weights"));
       !RE2::FullMatch(lowercase(start), kKeepsTheBase)) {
-    return fmt::format(
+    return tr(
         "The adapter was initialised with {}, and so trained on a base that PEFT had rewritten. Convert it with "
         "save_pretrained(path_initial_model_for_weight_conversion=…), or merge it with PEFT.",
         inQuotes(start));
@@ -83,7 +83,7 @@ std::string AdapterConfig::whyNotMergeable() const {
   for (const std::string_view name :
        {"alora_invocation_tokens", "arrow_config", "use_qalora", "layer_replication", "use_bdlora", "kasa_config"}) {
     if (isSet(setting(name))) {
-      return fmt::format("{} sets '{}'. Such an adapter is not a plain addition to the base's weights.", source_, name);
+      return tr("{} sets '{}'. Such an adapter is not a plain addition to the base's weights.", source_, name);
     }
   }
   return {};
@@ -92,8 +92,8 @@ std::string AdapterConfig::whyNotMergeable() const {
 Scale AdapterConfig::scaleWith(double alpha, std::string_view alphaSource, int64_t rank) const {
   const bool stabilised = setting("use_rslora") == true;
   return {alpha / (stabilised ? std::sqrt(rank) : rank),
-          fmt::format("alpha {:g} ({}) / {} {}{}", alpha, alphaSource, stabilised ? "√ of rank" : "rank", rank,
-                      stabilised ? " (rsLoRA)" : ""),
+          tr("alpha {:g} ({}) / {} {}{}", alpha, alphaSource, stabilised ? tr("√ of rank") : tr("rank"), rank,
+             stabilised ? " (rsLoRA)" : ""),
           std::string(alphaSource)};
 }
 
@@ -106,13 +106,13 @@ const AdapterConfig::Override* AdapterConfig::findOverride(const std::vector<Ove
 
 std::optional<Scale> AdapterConfig::scaleOf(const ModulePaths& paths, int64_t rank) const {
   if (const Override* alpha = findOverride(alphas_, paths)) {
-    Scale scale = scaleWith(alpha->value, fmt::format("alpha_pattern {} in {}", inQuotes(alpha->key), source_), rank);
+    Scale scale = scaleWith(alpha->value, tr("alpha_pattern {} in {}", inQuotes(alpha->key), source_), rank);
     scale.source = source_;
     return scale;
   }
   if (setting("lora_alpha").is_number()) return scaleWith(setting("lora_alpha").get<double>(), source_, rank);
   if (const Json& scale = member(setting("lora_parameters"), "scale"); scale.is_number()) {
-    return Scale{scale.get<double>(), fmt::format("lora_parameters.scale ({})", source_), source_};
+    return Scale{scale.get<double>(), tr("lora_parameters.scale ({})", source_), source_};
   }
   return std::nullopt;
 }

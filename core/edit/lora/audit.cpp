@@ -5,6 +5,7 @@
 
 #include "core/base/scratch.h"
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/formats/writing.h"
 #include "core/io/chunks.h"
 #include "core/kernels/bits.h"
@@ -141,9 +142,9 @@ Findings adviceOn(const Audit& audit, Coverage coverage) {
   });
   if (narrow.empty()) return {};
   return {{Severity::Warning, "lora_rounding",
-           fmt::format("In {}, {} rounds away {}{} of the updated elements. A cast to F32 (--dtype F32) keeps them.",
-                       counted(std::ssize(narrow), "module"), nameOf(narrow.front().dtype),
-                       coverage == Coverage::SomeRows ? "about " : "", formatShare(lostFraction(narrow)))}};
+           tr("In {}, {} rounds away {}{} of the updated elements. A cast to F32 (--dtype F32) keeps them.",
+              counted(std::ssize(narrow), "module"), nameOf(narrow.front().dtype),
+              coverage == Coverage::SomeRows ? tr("about ") : "", formatShare(lostFraction(narrow)))}};
 }
 
 }  // namespace weighbridge::lora

@@ -1,6 +1,7 @@
 #include "core/edit/lora/merge.h"
 
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/edit/rounding.h"
 #include "core/io/values.h"
 #include "core/io/views.h"
@@ -17,11 +18,11 @@ void requireChangeable(Edit& edit, int entry) {
   const QuantizedWeight* quantized = isOld ? edit.quantization().weightAt(entry) : nullptr;
   const bool isDecodable = info(dtype).kind == DTypeKind::Block || info(dtype).kind == DTypeKind::Float;
   if (quantized ? quantized->scale < 0 : !isDecodable) {
-    throw refusal(fmt::format("is packed ({}). Merge into the unquantized base instead.", nameOf(dtype)));
+    throw refusal(tr("is packed ({}). Merge into the unquantized base instead.", nameOf(dtype)));
   }
-  if (dtype == DType::F64) throw refusal("is F64, and a merge works in F32. Cast it to F32 first.");
+  if (dtype == DType::F64) throw refusal(tr("is F64, and a merge works in F32. Cast it to F32 first."));
   if (quantized || (dtype != DType::F32 && dtype != DType::BF16 && dtype != DType::F16)) {
-    throw refusal(fmt::format("is quantized ({}). Cast it to BF16 or F32 first.", nameOf(dtype)));
+    throw refusal(tr("is quantized ({}). Cast it to BF16 or F32 first.", nameOf(dtype)));
   }
 }
 

@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/edit/lora/merge.h"
 #include "core/formats/open.h"
 #include "core/formats/tied_head.h"
@@ -63,13 +64,14 @@ void reportUntiedHead(Edit& edit) {
   const HeadAndEmbedding then = findHeadAndEmbedding(edit.input.parts());
   if (!then.tied || edit.draft.entries[then.head].tensor == edit.draft.entries[then.embedding].tensor) return;
   const std::string message =
-      fmt::format("The adapter makes {} differ from {}, so the two are no longer tied and both are stored.",
-                  inQuotes(then.headName), inQuotes(edit.input.entries()[then.embedding].name));
+      tr("The adapter makes {} differ from {}, so the two are no longer tied and both are stored.",
+         inQuotes(then.headName), inQuotes(edit.input.entries()[then.embedding].name));
   Json config = edit.draft.config;
   if (setTieFlag(config, false)) return edit.report(Severity::Note, "lora_untied", message, then.headName);
-  edit.report(Severity::Warning, "lora_untied",
-              message + " This model's config.json cannot say so, and transformers before version 5 ties them again.",
-              then.headName);
+  edit.report(
+      Severity::Warning, "lora_untied",
+      message + tr(" This model's config.json cannot say so, and transformers before version 5 ties them again."),
+      then.headName);
 }
 
 void applyMergeLora(Edit& edit) {
@@ -91,22 +93,23 @@ void applyMergeLora(Edit& edit) {
 
 std::string summariseMergeLora(const Step& step) {
   std::string text = titleOf(plainText(fieldOf(step, "adapter")));
-  if (const Json& strength = fieldOf(step, "strength"); strength != 1) text += ", strength " + plainText(strength);
+  if (const Json& strength = fieldOf(step, "strength"); strength != 1) text += tr(", strength {}", plainText(strength));
   return text;
 }
 
 }  // namespace
 
 const StepKind& mergeLoraStep() {
-  static const StepKind kKind{"merge_lora",
-                              "Merge LoRA",
-                              "Adds a LoRA or DoRA adapter in float32, and rounds once, to the type finally written.",
-                              {{"adapter", "Adapter", FieldType::Location, "Its folder or file"},
-                               {"strength", "Strength", FieldType::Number, "1", false, 1},
-                               {"alpha", "Alpha", FieldType::Number, "The adapter's own", false},
-                               {"skip", "Leave out", FieldType::Patterns, "lora_te*", false}},
-                              applyMergeLora,
-                              summariseMergeLora};
+  static const StepKind kKind{
+      "merge_lora",
+      tr("Merge LoRA"),
+      tr("Adds a LoRA or DoRA adapter in float32, and rounds once, to the type finally written."),
+      {{"adapter", tr("Adapter"), FieldType::Location, tr("Its folder or file")},
+       {"strength", tr("Strength"), FieldType::Number, "1", false, 1},
+       {"alpha", tr("Alpha"), FieldType::Number, tr("The adapter's own"), false},
+       {"skip", tr("Leave out"), FieldType::Patterns, "lora_te*", false}},
+      applyMergeLora,
+      summariseMergeLora};
   return kKind;
 }
 

@@ -4,6 +4,7 @@
 
 #include "core/analysis/roles.h"
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/io/views.h"
 #include "core/tensor/names.h"
 
@@ -93,7 +94,8 @@ FactorPair factorsOf(const Module& module, int64_t experts) {
   }
   if (!pair.a || pair.a->rank() != pair.b->rank() || pair.a->groups() != pair.b->groups()) {
     throw Error("{} ({}) and {} ({}) do not share a rank.{}", inQuotes(module.a.name), formatShape(a),
-                inQuotes(module.b.name), formatShape(b), a.size() > 2 ? " Grouped convolutions cannot be merged." : "");
+                inQuotes(module.b.name), formatShape(b),
+                a.size() > 2 ? tr(" Grouped convolutions cannot be merged.") : "");
   }
   if (pair.rank() > kMaxLoraRank) {
     throw Error("{} has rank {}, and the limit is {}.", inQuotes(module.a.name), pair.rank(), kMaxLoraRank);

@@ -4,6 +4,7 @@
 
 #include "core/base/scratch.h"
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/edit/lora/merged_tensors.h"
 #include "core/io/chunks.h"
 #include "core/io/values.h"
@@ -12,11 +13,10 @@ namespace weighbridge::lora {
 namespace {
 
 template <class Number>
-std::string describeRange(std::string_view noun, const std::vector<Number>& values) {
+std::string describeRange(std::string_view one, std::string_view many, const std::vector<Number>& values) {
   const auto [least, most] = std::ranges::minmax(values);
   const auto text = [](double value) { return fmt::format("{:.4g}", value); };
-  return least == most ? fmt::format("{} {}", noun, text(least))
-                       : fmt::format("{}s {} to {}", noun, text(least), text(most));
+  return least == most ? fmt::format("{} {}", one, text(least)) : tr("{} {} to {}", many, text(least), text(most));
 }
 
 ModuleOverview overviewOfModule(const Adapter& adapter, const Module& module) {
@@ -82,15 +82,15 @@ bool isUntrained(const Module& module, Progress& progress) {
 
 std::string describeScales(const std::vector<int64_t>& ranks, const std::vector<Scale>& scales) {
   if (ranks.empty()) return {};
-  if (scales.size() < ranks.size()) return describeRange("rank", ranks) + " · scale unknown";
+  if (scales.size() < ranks.size()) return tr("{} · scale unknown", describeRange(tr("rank"), tr("ranks"), ranks));
   std::vector<double> values;
   std::set<std::string> sources;
   for (const Scale& scale : scales) {
     values.push_back(scale.value);
     sources.insert(scale.source);
   }
-  return fmt::format("{} · {} ({})", describeRange("rank", ranks), describeRange("scale", values),
-                     fmt::join(sources, "; "));
+  return fmt::format("{} · {} ({})", describeRange(tr("rank"), tr("ranks"), ranks),
+                     describeRange(tr("scale"), tr("scales"), values), fmt::join(sources, "; "));
 }
 
 }  // namespace weighbridge::lora

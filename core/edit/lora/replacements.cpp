@@ -3,6 +3,7 @@
 #include "core/analysis/roles.h"
 #include "core/analysis/tensor_difference.h"
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/edit/lora/merge.h"
 #include "core/edit/lora/merged_tensors.h"
 #include "core/edit/lora/name_matcher.h"
@@ -91,16 +92,15 @@ class Replacer {
     const bool onlyRowsDiffer =
         !from.empty() && !to.empty() && std::equal(from.begin() + 1, from.end(), to.begin() + 1, to.end());
     if (!onlyRowsDiffer || (!isVocabulary && !isSavedWhole)) {
-      throw TensorsError(fmt::format("{} is {}, but the adapter's {} is {}.", inQuotes(entry.name), formatShape(from),
-                                     inQuotes(part.name), formatShape(to)),
+      throw TensorsError(tr("{} is {}, but the adapter's {} is {}.", inQuotes(entry.name), formatShape(from),
+                            inQuotes(part.name), formatShape(to)),
                          {index});
     }
-    edit_.report(
-        isVocabulary ? Severity::Note : Severity::Warning, "lora_resized",
-        fmt::format("{} goes from {} to {} rows. {}", inQuotes(entry.name), formatExact(from[0]), formatExact(to[0]),
-                    isVocabulary ? "Use the tokenizer that the adapter was trained with."
-                                 : "config.json still describes the old size."),
-        entry.name);
+    edit_.report(isVocabulary ? Severity::Note : Severity::Warning, "lora_resized",
+                 tr("{} goes from {} to {} rows. {}", inQuotes(entry.name), formatExact(from[0]), formatExact(to[0]),
+                    isVocabulary ? tr("Use the tokenizer that the adapter was trained with.")
+                                 : tr("config.json still describes the old size.")),
+                 entry.name);
   }
 
   /// Names that were tied stay so where their new values are equal, or where the adapter means them to follow.
@@ -165,17 +165,17 @@ class Replacer {
     for (const auto& [index, old] : formerly_) names.push_back(entries_[index].name);
     if (!names.empty()) {
       edit_.report(Severity::Note, "lora_replaced",
-                   fmt::format("Replaced whole by the adapter's{}: {}.",
-                               edit_.field("strength") == 1 ? "" : ", whatever the strength", listSome(names)),
+                   tr("Replaced whole by the adapter's{}: {}.",
+                      edit_.field("strength") == 1 ? "" : tr(", whatever the strength"), listSome(names)),
                    names.front());
     }
     names.clear();
     for (const auto& [name, index] : added_) names.push_back(name);
     if (names.empty()) return;
-    edit_.report(Severity::Warning, "lora_added",
-                 fmt::format("Added from the adapter: {}. Load the result as the kind of model that was trained.",
-                             listSome(names)),
-                 names.front());
+    edit_.report(
+        Severity::Warning, "lora_added",
+        tr("Added from the adapter: {}. Load the result as the kind of model that was trained.", listSome(names)),
+        names.front());
   }
 
   Edit& edit_;

@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/edit/lora/audit.h"
 #include "core/edit/lora/merge.h"
 #include "core/edit/lora/merged_tensors.h"
@@ -39,9 +40,9 @@ Magnitudes magnitudesOf(const Module& module, const Shape& weight, bool transpos
 
 std::string traitsOf(const Module& module, const FactorPair& factors, bool transposed) {
   std::vector<std::string> traits;
-  if (module.isEmbedding) traits.emplace_back("embedding");
+  if (module.isEmbedding) traits.push_back(tr("embedding"));
   if (factors.a->groups() > 1) traits.push_back(counted(factors.a->groups(), "expert"));
-  if (transposed && traits.empty()) traits.emplace_back("transposed");
+  if (transposed && traits.empty()) traits.push_back(tr("transposed"));
   if (module.magnitude) traits.emplace_back("DoRA");
   return fmt::format("{}", fmt::join(traits, ", "));
 }
@@ -83,14 +84,14 @@ class Updater {
     if (strays.empty()) return targets;
     throw Error("The factors of {} match nothing in the base. {}", listSome(strays),
                 strays.size() == targets.size()
-                    ? "Was the adapter trained on this model? If only the names differ, rename the base's first."
-                    : "Rename or split the base's tensors first, or leave these factors out with 'skip'.");
+                    ? tr("Was the adapter trained on this model? If only the names differ, rename the base's first.")
+                    : tr("Rename or split the base's tensors first, or leave these factors out with 'skip'."));
   }
 
   void refusePacked(const Module& module) {
     for (const char* ending : {".qweight", ".weight_packed"}) {
       if (const int entry = matcher_.find(module.path + ending); entry >= 0) {
-        throw TensorsError(inQuotes(entries_[entry].name) + " is packed. Merge into the unquantized base instead.",
+        throw TensorsError(tr("{} is packed. Merge into the unquantized base instead.", inQuotes(entries_[entry].name)),
                            {entry});
       }
     }
@@ -129,7 +130,8 @@ class Updater {
       throw Error(
           "The adapter's scale is unknown, since {}. Set 'alpha' in this step. The rank is {}, and the usual choices "
           "are alpha = {} (scale 1) and alpha = {} (scale {:.4g}).",
-          adapter_.configFor(module.path).exists() ? "its config has no lora_alpha" : "it has no adapter_config.json",
+          adapter_.configFor(module.path).exists() ? tr("its config has no lora_alpha")
+                                                   : tr("it has no adapter_config.json"),
           rank, rank, kUsualAlpha, static_cast<double>(kUsualAlpha) / rank);
     }
     ranks_.push_back(rank);
@@ -146,7 +148,7 @@ class Updater {
     }
     if (const Json& usesDora = config.setting("use_dora"); !usesDora.is_null() && usesDora != bool(module.magnitude)) {
       throw Error("{} has {} DoRA magnitudes, but 'use_dora' in {} is {}.", inQuotes(module.path),
-                  module.magnitude ? "its own" : "no", config.source(), plainText(usesDora));
+                  module.magnitude ? tr("its own") : "no", config.source(), plainText(usesDora));
     }
     if (config.rankOf(paths).value_or(rank) != rank) otherRanks_.push_back(module.path);
     adaptedPaths_.insert(adaptedPaths_.end(), paths.begin(), paths.end());
@@ -175,7 +177,7 @@ class Updater {
     if (isUntrained(module, edit_.progress)) untrained_.push_back(module.path);
 
     Scale scale{own.value * strength_, own.from, own.source};
-    if (strength_ != 1) scale.from += fmt::format(" × strength {:g}", strength_);
+    if (strength_ != 1) scale.from += tr(" × strength {:g}", strength_);
     if (!std::isfinite(static_cast<float>(scale.value))) throw Error("The scale is too large: {}.", scale.from);
     const Update update = factors.update(module.magnitude ? own.value : scale.value, orientation.transposed);
     const TensorPtr before = preciseMatrix(weight.tensor, update.shape());
@@ -227,8 +229,9 @@ class Updater {
     bias = storedLike(*bias, withUpdate(preciseMatrix(bias, update.shape()), update));
   }
 
-  void warn(std::string code, const std::vector<std::string>& names, fmt::format_string<std::string> message) const {
-    if (!names.empty()) edit_.report(Severity::Warning, std::move(code), fmt::format(message, listSome(names)));
+  void warnOfNames(std::string code, const std::vector<std::string>& names,
+                   fmt::format_string<std::string> message) const {
+    if (!names.empty()) edit_.report(Severity::Warning, std::move(code), tr(message, listSome(names)));
   }
 
   void reportDoubts() const {
@@ -239,24 +242,25 @@ class Updater {
     for (const auto& [prefix, config] : adapter_.configs) {
       if (!config.canCheckTargets()) {
         edit_.report(Severity::Note, "lora_targets_unchecked",
-                     "The config chooses modules by an expression that needs Python, so all factors are merged.");
+                     tr("The config chooses modules by an expression that needs Python, so all factors are merged."));
       }
       if (!config.setting("target_modules").is_array()) continue;
       std::ranges::copy_if(config.texts("target_modules"), std::back_inserter(uncovered),
                            [&](const auto& wanted) { return !covered.contains(wanted); });
     }
-    warn("lora_uncovered_target", uncovered, "'target_modules' lists {}, for which the adapter has no factors.");
-    warn("lora_untrained", untrained_,
-         "The adapter looks untrained: in {} a factor is all zero, so the product adds nothing.");
-    warn("lora_biases_missing", unsavedBiases_,
-         "The config says that the biases of {} were trained, but the adapter was saved without them.");
-    warn("lora_rank_differs", otherRanks_,
-         "The config gives another rank than the factors of {} have. The scale uses the factors' rank.");
-    warn("lora_assumed_transposed", assumedTransposed_,
-         "Taken for square Conv1D weights, as in GPT-2, which get the transposed update: {}. Open the base's folder, "
-         "with its config.json, to be sure.");
-    if (std::ranges::count(scales_, kNoAlphaSource, &Scale::source) > 0) {
-      edit_.report(Severity::Note, "lora_no_alpha", "The file gives no alpha, so the scale is 1.");
+    warnOfNames("lora_uncovered_target", uncovered, "'target_modules' lists {}, for which the adapter has no factors.");
+    warnOfNames("lora_untrained", untrained_,
+                "The adapter looks untrained: in {} a factor is all zero, so the product adds nothing.");
+    warnOfNames("lora_biases_missing", unsavedBiases_,
+                "The config says that the biases of {} were trained, but the adapter was saved without them.");
+    warnOfNames("lora_rank_differs", otherRanks_,
+                "The config gives another rank than the factors of {} have. The scale uses the factors' rank.");
+    warnOfNames(
+        "lora_assumed_transposed", assumedTransposed_,
+        "Taken for square Conv1D weights, as in GPT-2, which get the transposed update: {}. Open the base's folder, "
+        "with its config.json, to be sure.");
+    if (std::ranges::count(scales_, noAlphaSource(), &Scale::source) > 0) {
+      edit_.report(Severity::Note, "lora_no_alpha", tr("The file gives no alpha, so the scale is 1."));
     }
   }
 

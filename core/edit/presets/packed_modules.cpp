@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/edit/generalise.h"
 #include "core/edit/pattern.h"
 
@@ -120,8 +121,8 @@ void addGateUpFuse(Expansion& expansion) {
 const Preset& fuseQkvPreset() {
   static const Preset kPreset{
       "fuse-qkv",
-      "Fuse q, k, v and gate, up",
-      "Joins q_proj, k_proj and v_proj into qkv_proj, and gate_proj and up_proj into gate_up_proj.",
+      tr("Fuse q, k, v and gate, up"),
+      tr("Joins q_proj, k_proj and v_proj into qkv_proj, and gate_proj and up_proj into gate_up_proj."),
       "",
       [](const Checkpoint& checkpoint) {
         return anyNameMatches(checkpoint, "*.o_proj.weight") && anyNameMatches(checkpoint, "*.q_proj.weight");
@@ -133,8 +134,8 @@ const Preset& fuseQkvPreset() {
 const Preset& unfuseQkvPreset() {
   static const Preset kPreset{
       "unfuse-qkv",
-      "Split qkv and gate_up",
-      "Splits qkv_proj into q_proj, k_proj and v_proj, and gate_up_proj into gate_proj and up_proj.",
+      tr("Split qkv and gate_up"),
+      tr("Splits qkv_proj into q_proj, k_proj and v_proj, and gate_up_proj into gate_proj and up_proj."),
       "",
       [](const Checkpoint& checkpoint) { return anyNameMatches(checkpoint, R"(re:.*\.(qkv|gate_up)_proj\.weight)"); },
       expandUnfuseQkv};

@@ -1,5 +1,6 @@
 #include <set>
 
+#include "core/base/translation.h"
 #include "core/edit/pattern.h"
 #include "core/edit/presets/preset.h"
 
@@ -76,8 +77,8 @@ void expandLlada(Expansion& expansion, std::string_view /*argument*/) {
 
 const Preset& mambaPreset() {
   static const Preset kPreset{"mamba",
-                              "Mamba to flat names",
-                              "Turns layers.N.mixer.in_proj.weight into layer_N.in_proj_w, transposed, and so on.",
+                              tr("Mamba to flat names"),
+                              tr("Turns layers.N.mixer.in_proj.weight into layer_N.in_proj_w, transposed, and so on."),
                               "",
                               [](const Checkpoint& checkpoint) { return anyNameMatches(checkpoint, "*.mixer.A_log"); },
                               expandMamba};
@@ -87,8 +88,8 @@ const Preset& mambaPreset() {
 const Preset& s4dPreset() {
   static const Preset kPreset{
       "s4d",
-      "S4D to flat names",
-      "Turns layers.N.input_proj.weight into layer_N.input_proj, transposed, and so on.",
+      tr("S4D to flat names"),
+      tr("Turns layers.N.input_proj.weight into layer_N.input_proj, transposed, and so on."),
       "",
       [](const Checkpoint& checkpoint) { return anyNameMatches(checkpoint, "*layers.{n}.lambda"); },
       expandS4d};
@@ -98,8 +99,8 @@ const Preset& s4dPreset() {
 const Preset& lladaPreset() {
   static const Preset kPreset{
       "llada",
-      "LLaDA to Llama names",
-      "Turns blocks.N.attn_out into blocks.N.self_attn.o_proj, ff_out into mlp.down_proj, and so on.",
+      tr("LLaDA to Llama names"),
+      tr("Turns blocks.N.attn_out into blocks.N.self_attn.o_proj, ff_out into mlp.down_proj, and so on."),
       "",
       [](const Checkpoint& checkpoint) { return anyNameMatches(checkpoint, "*.ff_out.weight"); },
       expandLlada};

@@ -30,8 +30,8 @@ class Expansion {
 /// Looks at a checkpoint, and expands to ordinary steps.
 struct Preset {
   std::string_view name;
-  std::string_view title;
-  std::string_view help;
+  std::string title;
+  std::string help;
   /// "RANK/N"; empty if it takes none.
   std::string_view argument;
   /// Whether it is made for a checkpoint like this one.

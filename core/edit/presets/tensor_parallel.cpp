@@ -3,6 +3,7 @@
 #include <set>
 
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/edit/generalise.h"
 #include "core/edit/pattern.h"
 #include "core/edit/presets/packed_modules.h"
@@ -71,8 +72,8 @@ Slice columnSlice(Expansion& expansion, const Entry& entry, std::string_view mod
     checkHeads(*heads, slice.ranks);
   } else {
     expansion.warnings = {
-        "No config.json gives the head counts, so a head may be cut in two, and key-value heads are "
-        "not repeated where ranks outnumber them."};
+        tr("No config.json gives the head counts, so a head may be cut in two, and key-value heads are "
+           "not repeated where ranks outnumber them.")};
   }
   if (module == "qkv_proj") slice.parts = heads ? qkvSizes(entry, *heads) : qkvSizesByOutput(expansion.result(), entry);
   if (heads && isKeyOrValue && slice.ranks > heads->keyValue) {
@@ -131,8 +132,8 @@ void expandTensorParallel(Expansion& expansion, std::string_view argument) {
 const Preset& tensorParallelPreset() {
   static const Preset kPreset{
       "tensor-parallel",
-      "One tensor-parallel rank",
-      "Slices q_proj, o_proj and the other projections, the embedding and the head for one rank of N.",
+      tr("One tensor-parallel rank"),
+      tr("Slices q_proj, o_proj and the other projections, the embedding and the head for one rank of N."),
       "RANK/N",
       [](const Checkpoint& checkpoint) { return anyNameMatches(checkpoint, kRowParallel); },
       expandTensorParallel};

@@ -1,5 +1,6 @@
 #include <set>
 
+#include "core/base/translation.h"
 #include "core/edit/pattern.h"
 #include "core/edit/presets/preset.h"
 
@@ -64,15 +65,15 @@ void expandUnwrap(Expansion& expansion, std::string_view /*argument*/) {
   for (int i = 0; i < kMostWrappers; ++i) {
     if (!rename("module.*", "*") && !rename("_orig_mod.*", "*") && !rename("*._orig_mod.*", "*.*")) break;
   }
-  if (expansion.steps.empty()) expansion.warnings.emplace_back("There is nothing to unwrap.");
+  if (expansion.steps.empty()) expansion.warnings.emplace_back(tr("There is nothing to unwrap."));
 }
 
 }  // namespace
 
 const Preset& unwrapPreset() {
   static const Preset kPreset{"unwrap",
-                              "Unwrap a training checkpoint",
-                              "Keeps the model's weights, and removes 'module.' and '_orig_mod.' from their names.",
+                              tr("Unwrap a training checkpoint"),
+                              tr("Keeps the model's weights, and removes 'module.' and '_orig_mod.' from their names."),
                               "",
                               isWrapped,
                               expandUnwrap};

@@ -1,4 +1,5 @@
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/edit/config_upkeep.h"
 #include "core/edit/edit.h"
 #include "core/edit/evaluation.h"
@@ -34,12 +35,12 @@ void applyGraft(Edit& edit) {
   }
   for (const int index : edit.quantization().withCompanions(replaced)) edit.drop(index);
   for (const int index : taken) bringIn(edit, donor.entries()[index]);
-  edit.note = fmt::format("Adds {}, replaces {}", formatExact(std::ssize(taken) - std::ssize(replaced)),
-                          formatExact(std::ssize(replaced)));
+  edit.note = tr("Adds {}, replaces {}", formatExact(std::ssize(taken) - std::ssize(replaced)),
+                 formatExact(std::ssize(replaced)));
 }
 
 std::string summariseGraft(const Step& step) {
-  return summariseMatch(step) + " from " + titleOf(plainText(fieldOf(step, "from")));
+  return tr("{} from {}", summariseMatch(step), titleOf(plainText(fieldOf(step, "from"))));
 }
 
 /// "2 tensors missing: 'a', 'b'."
@@ -49,17 +50,17 @@ std::string listWith(const Fit& fit, FitStatus status, std::string_view what) {
 }
 
 void reportMisfits(Edit& edit, const Fit& fit) {
-  const std::string missing = listWith(fit, FitStatus::Missing, "missing");
-  const std::string mismatched = listWith(fit, FitStatus::Mismatched, "of the wrong shape");
+  const std::string missing = listWith(fit, FitStatus::Missing, tr("missing"));
+  const std::string mismatched = listWith(fit, FitStatus::Mismatched, tr("of the wrong shape"));
   if (edit.flag("strict") && !fit.loads()) {
     throw Error("It does not fit the reference. {}{}{}", missing, missing.empty() || mismatched.empty() ? "" : " ",
                 mismatched);
   }
-  const std::string remedy = edit.flag("fill") ? " Taken from the reference instead." : " Left out.";
+  const std::string remedy = edit.flag("fill") ? tr(" Taken from the reference instead.") : tr(" Left out.");
   if (!missing.empty()) edit.report(Severity::Warning, "missing", missing + remedy);
   if (!mismatched.empty()) edit.report(Severity::Warning, "mismatched", mismatched + remedy);
-  if (const std::string extra = listWith(fit, FitStatus::Unexpected, "not in the reference"); !extra.empty()) {
-    edit.report(Severity::Warning, "unexpected", extra + " Left out.");
+  if (const std::string extra = listWith(fit, FitStatus::Unexpected, tr("not in the reference")); !extra.empty()) {
+    edit.report(Severity::Warning, "unexpected", extra + tr(" Left out."));
   }
 }
 
@@ -74,8 +75,8 @@ void tieAsReferenceDoes(Edit& edit, const Fit& fit) {
       edit.draft.entries[stored].isAlias = false;
     } else {
       edit.report(Severity::Warning, "not_tied",
-                  fmt::format("The reference ties {} to {}, but here they are {}. Both are kept.", inQuotes(entry.name),
-                              inQuotes(target.name), kinship.describe()),
+                  tr("The reference ties {} to {}, but here they are {}. Both are kept.", inQuotes(entry.name),
+                     inQuotes(target.name), kinship.describe()),
                   entry.name);
     }
   }
@@ -125,41 +126,43 @@ void applyConform(Edit& edit) {
   tieAsReferenceDoes(edit, fit);
   fillGaps(edit, fit);
   const int64_t gaps = fit.countOf(FitStatus::Missing) + fit.countOf(FitStatus::Mismatched);
-  edit.note = gaps == 0 ? "Everything fits" : formatExact(gaps) + (edit.flag("fill") ? " filled in" : " left out");
+  edit.note =
+      gaps == 0 ? tr("Everything fits") : formatExact(gaps) + (edit.flag("fill") ? tr(" filled in") : tr(" left out"));
   if (edit.draft.origin.sideFiles.empty() && fit.reference.config().is_object()) {
     adoptSideFiles(edit.draft, fit.reference, !edit.quantization().empty() || edit.flag("fill"));
-    edit.note += "; takes its config and tokenizer";
+    edit.note += tr("; takes its config and tokenizer");
   }
 }
 
 std::string summariseConform(const Step& step) {
-  return fmt::format("to {}{}{}", titleOf(plainText(fieldOf(step, "reference"))),
-                     fieldOf(step, "fill") == true ? ", filled from it" : "",
-                     fieldOf(step, "strict") == true ? ", strictly" : "");
+  return tr("to {}{}{}", titleOf(plainText(fieldOf(step, "reference"))),
+            fieldOf(step, "fill") == true ? tr(", filled from it") : "",
+            fieldOf(step, "strict") == true ? tr(", strictly") : "");
 }
 
 }  // namespace
 
 const StepKind& graftStep() {
-  static const StepKind kKind{
-      "graft",
-      "Graft",
-      "Takes the tensors that match from another checkpoint, adding or replacing.",
-      {{"from", "From", FieldType::Location, "another checkpoint"}, {"match", "Match", FieldType::Patterns, "mtp.*"}},
-      applyGraft,
-      summariseGraft};
+  static const StepKind kKind{"graft",
+                              tr("Graft"),
+                              tr("Takes the tensors that match from another checkpoint, adding or replacing."),
+                              {{"from", tr("From"), FieldType::Location, tr("another checkpoint")},
+                               {"match", tr("Match"), FieldType::Patterns, "mtp.*"}},
+                              applyGraft,
+                              summariseGraft};
   return kKind;
 }
 
 const StepKind& conformStep() {
-  static const StepKind kKind{"conform",
-                              "Conform",
-                              "Keeps what has the reference's name and shape, restores its ties, and reports the rest.",
-                              {{"reference", "Reference", FieldType::Location, "the model to load into"},
-                               {"fill", "Fill gaps from the reference", FieldType::Flag, "", false, false},
-                               {"strict", "Refuse if there are gaps", FieldType::Flag, "", false, false}},
-                              applyConform,
-                              summariseConform};
+  static const StepKind kKind{
+      "conform",
+      tr("Conform"),
+      tr("Keeps what has the reference's name and shape, restores its ties, and reports the rest."),
+      {{"reference", tr("Reference"), FieldType::Location, tr("the model to load into")},
+       {"fill", tr("Fill gaps from the reference"), FieldType::Flag, "", false, false},
+       {"strict", tr("Refuse if there are gaps"), FieldType::Flag, "", false, false}},
+      applyConform,
+      summariseConform};
   return kKind;
 }
 

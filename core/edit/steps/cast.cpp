@@ -1,6 +1,7 @@
 #include <unordered_set>
 
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/edit/config_upkeep.h"
 #include "core/edit/edit.h"
 #include "core/edit/rounding.h"
@@ -48,10 +49,9 @@ class CastPlan {
     std::erase_if(casts_, [](const auto& pair) { return !pair.second; });
     std::erase(skipped, "");
     if (skipped.empty()) return;
-    edit_.report(
-        Severity::Warning, "cast_skipped",
-        fmt::format("Not cast, since values are beyond the range of {}: {}.", nameOf(dtype_), listSome(skipped)),
-        skipped.front());
+    edit_.report(Severity::Warning, "cast_skipped",
+                 tr("Not cast, since values are beyond the range of {}: {}.", nameOf(dtype_), listSome(skipped)),
+                 skipped.front());
   }
 
   void carryOut() {
@@ -68,12 +68,12 @@ class CastPlan {
     edit_.matched = std::ssize(casts_);
     if (!packed_.empty()) {
       edit_.report(Severity::Warning, "not_cast",
-                   fmt::format("Left as they are, with their scales, since they are packed: {}.", listSome(packed_)),
+                   tr("Left as they are, with their scales, since they are packed: {}.", listSome(packed_)),
                    packed_.front());
     }
     declareDType(edit_.draft);
     if (scaled.empty()) return;
-    edit_.note = "Applies the scales of " + counted(std::ssize(scaled), "FP8 weight");
+    edit_.note = tr("Applies the scales of {}", counted(std::ssize(scaled), "FP8 weight"));
     declareDequantized(edit_.draft.config, scaled, anyStaysQuantized());
   }
 
@@ -116,8 +116,7 @@ void applyCast(Edit& edit) {
 
 std::string summariseCast(const Step& step) {
   const std::string match = summariseMatch(step);
-  return fmt::format("{}to {}", match == "*" ? "" : match + " ",
-                     nameOf(*parseDType(plainText(fieldOf(step, "dtype")))));
+  return tr("{}to {}", match == "*" ? "" : match + " ", nameOf(*parseDType(plainText(fieldOf(step, "dtype")))));
 }
 
 }  // namespace
@@ -125,11 +124,11 @@ std::string summariseCast(const Step& step) {
 const StepKind& castStep() {
   static const StepKind kKind{
       "cast",
-      "Cast",
-      "Rounds floating tensors to another type, and applies the scales of FP8 weights. Integers are left alone.",
-      {{"dtype", "To", FieldType::DType, "BF16"},
-       {"match", "Match", FieldType::Patterns, "*", false, "*"},
-       {"overflow", "Overflow", FieldType::Choice, "", false, "error", {"error", "clamp", "skip"}}},
+      tr("Cast"),
+      tr("Rounds floating tensors to another type, and applies the scales of FP8 weights. Integers are left alone."),
+      {{"dtype", tr("To"), FieldType::DType, "BF16"},
+       {"match", tr("Match"), FieldType::Patterns, "*", false, "*"},
+       {"overflow", tr("Overflow"), FieldType::Choice, "", false, "error", {"error", "clamp", "skip"}}},
       applyCast,
       summariseCast};
   return kKind;

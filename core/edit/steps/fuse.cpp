@@ -1,6 +1,7 @@
 #include <map>
 
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/edit/edit.h"
 #include "core/edit/splice.h"
 #include "core/edit/steps/steps.h"
@@ -21,11 +22,12 @@ std::map<std::string, std::vector<int>> setsToFuse(Edit& edit) {
     for (int entry = 0; entry < std::ssize(used); ++entry) {
       const auto captures = pattern.captures(edit.input.entries()[entry].name);
       if (!captures) continue;
-      if (std::exchange(used[entry], 1)) throw TensorsError(nameAt(entry) + " matches two of the patterns.", {entry});
+      if (std::exchange(used[entry], 1))
+        throw TensorsError(tr("{} matches two of the patterns.", nameAt(entry)), {entry});
       const auto set = sets.try_emplace(target.fill(*captures), patterns.size(), -1).first;
       if (const int other = std::exchange(set->second[part], entry); other >= 0) {
         throw TensorsError(
-            fmt::format("{} and {} would be the same part of {}.", nameAt(other), nameAt(entry), inQuotes(set->first)),
+            tr("{} and {} would be the same part of {}.", nameAt(other), nameAt(entry), inQuotes(set->first)),
             {other, entry});
       }
     }
@@ -34,8 +36,8 @@ std::map<std::string, std::vector<int>> setsToFuse(Edit& edit) {
     const auto gap = std::ranges::find(entries, -1) - entries.begin();
     if (name.empty()) throw Error("The result needs a name.");
     if (std::erase(entries, -1) == 0) continue;
-    throw TensorsError(
-        fmt::format("{} has no partner that matches {}.", nameAt(entries.front()), inQuotes(patterns[gap])), entries);
+    throw TensorsError(tr("{} has no partner that matches {}.", nameAt(entries.front()), inQuotes(patterns[gap])),
+                       entries);
   }
   return sets;
 }
@@ -55,7 +57,7 @@ void applyFuse(Edit& edit) {
     edit.draft.entries[entries.front()].tensor = whole;
     for (const int entry : std::span(entries).subspan(1)) edit.mergeInto(entry, entries.front());
   }
-  edit.note = "Makes " + counted(std::ssize(made), "tensor");
+  edit.note = tr("Makes {}", counted(std::ssize(made), "tensor"));
 }
 
 std::vector<TensorPtr> partsOf(const Edit& edit, const TensorPtr& whole, int64_t count) {
@@ -100,19 +102,19 @@ std::string summariseSplice(const Step& step) {
   const Json& groups = fieldOf(step, "groups");
   return fmt::format("{} → {}{}", fmt::join(textsOf(fieldOf(step, "from")), " + "),
                      fmt::join(textsOf(fieldOf(step, "to")), ", "),
-                     groups == 1 ? "" : ", in " + counted(groups.get<int64_t>(), "group"));
+                     groups == 1 ? "" : tr(", in {}", counted(groups.get<int64_t>(), "group")));
 }
 
 }  // namespace
 
 const StepKind& fuseStep() {
   static const StepKind kKind{"fuse",
-                              "Fuse",
-                              "Joins each set of matches along an axis. With groups, their pieces are interleaved.",
-                              {{"from", "From", FieldType::Patterns, "*.q.weight, *.k.weight, *.v.weight"},
-                               {"to", "To", FieldType::Text, "*.qkv.weight"},
-                               {"axis", "Axis", FieldType::Integer, "0", false, 0},
-                               {"groups", "Groups", FieldType::Integer, "1", false, 1}},
+                              tr("Fuse"),
+                              tr("Joins each set of matches along an axis. With groups, their pieces are interleaved."),
+                              {{"from", tr("From"), FieldType::Patterns, "*.q.weight, *.k.weight, *.v.weight"},
+                               {"to", tr("To"), FieldType::Text, "*.qkv.weight"},
+                               {"axis", tr("Axis"), FieldType::Integer, "0", false, 0},
+                               {"groups", tr("Groups"), FieldType::Integer, "1", false, 1}},
                               applyFuse,
                               summariseSplice};
   return kKind;
@@ -120,13 +122,13 @@ const StepKind& fuseStep() {
 
 const StepKind& splitStep() {
   static const StepKind kKind{"split",
-                              "Split",
-                              "Cuts each match into parts along an axis: the inverse of fuse.",
-                              {{"from", "From", FieldType::Pattern, "*.qkv.weight"},
-                               {"to", "To", FieldType::Texts, "*.q.weight, *.k.weight, *.v.weight"},
-                               {"axis", "Axis", FieldType::Integer, "0", false, 0},
-                               {"sizes", "Sizes", FieldType::Integers, "equal, or 2048, 256, 256", false},
-                               {"groups", "Groups", FieldType::Integer, "1", false, 1}},
+                              tr("Split"),
+                              tr("Cuts each match into parts along an axis: the inverse of fuse."),
+                              {{"from", tr("From"), FieldType::Pattern, "*.qkv.weight"},
+                               {"to", tr("To"), FieldType::Texts, "*.q.weight, *.k.weight, *.v.weight"},
+                               {"axis", tr("Axis"), FieldType::Integer, "0", false, 0},
+                               {"sizes", tr("Sizes"), FieldType::Integers, tr("equal, or 2048, 256, 256"), false},
+                               {"groups", tr("Groups"), FieldType::Integer, "1", false, 1}},
                               applySplit,
                               summariseSplice};
   return kKind;

@@ -1,5 +1,6 @@
 #include <numeric>
 
+#include "core/base/translation.h"
 #include "core/edit/edit.h"
 #include "core/edit/splice.h"
 #include "core/edit/steps/steps.h"
@@ -28,7 +29,7 @@ void applyTranspose(Edit& edit) {
 
 std::string summariseTranspose(const Step& step) {
   const Json& axes = fieldOf(step, "axes");
-  return summariseMatch(step) + (axes.is_null() ? "" : " to axes " + formatIndex(axes.get<Shape>()));
+  return summariseMatch(step) + (axes.is_null() ? "" : tr(" to axes {}", formatIndex(axes.get<Shape>())));
 }
 
 Shape resolvedShape(const Tensor& tensor, const Shape& wanted) {
@@ -55,7 +56,7 @@ void applyReshape(Edit& edit) {
 }
 
 std::string summariseReshape(const Step& step) {
-  return summariseMatch(step) + " to " + formatShape(fieldOf(step, "shape").get<Shape>());
+  return tr("{} to {}", summariseMatch(step), formatShape(fieldOf(step, "shape").get<Shape>()));
 }
 
 TensorPtr sliceOfRank(const TensorPtr& tensor, int axis, int64_t rank, int64_t ranks) {
@@ -82,43 +83,43 @@ void applyShard(Edit& edit) {
 }
 
 std::string summariseShard(const Step& step) {
-  return fmt::format("Rank {} of {} along axis {}: {}", plainText(fieldOf(step, "rank")),
-                     plainText(fieldOf(step, "of")), plainText(fieldOf(step, "axis")), summariseMatch(step));
+  return tr("Rank {} of {} along axis {}: {}", plainText(fieldOf(step, "rank")), plainText(fieldOf(step, "of")),
+            plainText(fieldOf(step, "axis")), summariseMatch(step));
 }
 
 }  // namespace
 
 const StepKind& transposeStep() {
   static const StepKind kKind{"transpose",
-                              "Transpose",
-                              "Reorders the axes of the tensors that match; without an order, reverses them.",
-                              {{"match", "Match", FieldType::Patterns, "*.c_attn.weight"},
-                               {"axes", "Axes", FieldType::Integers, "reversed, or 0, 2, 1", false}},
+                              tr("Transpose"),
+                              tr("Reorders the axes of the tensors that match; without an order, reverses them."),
+                              {{"match", tr("Match"), FieldType::Patterns, "*.c_attn.weight"},
+                               {"axes", tr("Axes"), FieldType::Integers, tr("reversed, or 0, 2, 1"), false}},
                               applyTranspose,
                               summariseTranspose};
   return kKind;
 }
 
 const StepKind& reshapeStep() {
-  static const StepKind kKind{
-      "reshape",
-      "Reshape",
-      "Gives the same elements another shape. One size may be -1, for whatever is left.",
-      {{"match", "Match", FieldType::Patterns, "*.conv1d.weight"}, {"shape", "Shape", FieldType::Integers, "-1, 4"}},
-      applyReshape,
-      summariseReshape};
+  static const StepKind kKind{"reshape",
+                              tr("Reshape"),
+                              tr("Gives the same elements another shape. One size may be -1, for whatever is left."),
+                              {{"match", tr("Match"), FieldType::Patterns, "*.conv1d.weight"},
+                               {"shape", tr("Shape"), FieldType::Integers, "-1, 4"}},
+                              applyReshape,
+                              summariseReshape};
   return kKind;
 }
 
 const StepKind& shardStep() {
   static const StepKind kKind{"shard",
-                              "Shard",
-                              "Takes one rank's equal slice of each match, or of each of its parts if it is fused.",
-                              {{"match", "Match", FieldType::Patterns, "*.o_proj.weight"},
-                               {"axis", "Axis", FieldType::Integer, "0"},
-                               {"rank", "Rank", FieldType::Integer, "from 0"},
-                               {"of", "Of", FieldType::Integer, "number of ranks"},
-                               {"parts", "Parts", FieldType::Integers, "sizes, if fused", false}},
+                              tr("Shard"),
+                              tr("Takes one rank's equal slice of each match, or of each of its parts if it is fused."),
+                              {{"match", tr("Match"), FieldType::Patterns, "*.o_proj.weight"},
+                               {"axis", tr("Axis"), FieldType::Integer, "0"},
+                               {"rank", tr("Rank"), FieldType::Integer, tr("from 0")},
+                               {"of", tr("Of"), FieldType::Integer, tr("number of ranks")},
+                               {"parts", tr("Parts"), FieldType::Integers, tr("sizes, if fused"), false}},
                               applyShard,
                               summariseShard};
   return kKind;

@@ -1,6 +1,7 @@
 #include <unordered_map>
 
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/edit/edit.h"
 #include "core/edit/steps/steps.h"
 
@@ -43,7 +44,7 @@ void applyMetadata(Edit& edit) {
     if (std::erase_if(metadata, [&](const MetadataEntry& entry) { return pattern.matches(entry.key); }) == 0)
       absent.push_back(key);
   }
-  const std::string noSuchKey = fmt::format("The metadata has no {}.", listSome(absent));
+  const std::string noSuchKey = tr("The metadata has no {}.", listSome(absent));
   if (absent.size() == removed.size() && edit.field("set").empty()) throw NothingMatched("{}", noSuchKey);
   if (!absent.empty() && !edit.flag("optional")) edit.report(Severity::Warning, "unmatched_pattern", noSuchKey);
   setValues(metadata, edit.field("set"));
@@ -52,7 +53,7 @@ void applyMetadata(Edit& edit) {
 std::string summariseMetadata(const Step& step) {
   std::vector<std::string> parts;
   for (const auto& [key, value] : fieldOf(step, "set").items()) parts.push_back(key + " = " + abbreviate(value));
-  for (const std::string& key : textsOf(fieldOf(step, "remove"))) parts.push_back("no " + key);
+  for (const std::string& key : textsOf(fieldOf(step, "remove"))) parts.push_back(tr("no {}", key));
   return fmt::to_string(fmt::join(parts, ", "));
 }
 
@@ -60,10 +61,10 @@ std::string summariseMetadata(const Step& step) {
 
 const StepKind& metadataStep() {
   static const StepKind kKind{"metadata",
-                              "Metadata",
-                              "Sets and removes metadata entries.",
-                              {{"set", "Set", FieldType::Object, "format = pt", false, Json::object()},
-                               {"remove", "Remove", FieldType::Texts, "epoch, optimizer.*", false, Json::array()}},
+                              tr("Metadata"),
+                              tr("Sets and removes metadata entries."),
+                              {{"set", tr("Set"), FieldType::Object, "format = pt", false, Json::object()},
+                               {"remove", tr("Remove"), FieldType::Texts, "epoch, optimizer.*", false, Json::array()}},
                               applyMetadata,
                               summariseMetadata};
   return kKind;

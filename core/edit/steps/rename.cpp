@@ -1,3 +1,4 @@
+#include "core/base/translation.h"
 #include "core/edit/edit.h"
 #include "core/edit/steps/steps.h"
 #include "core/io/views.h"
@@ -31,20 +32,21 @@ void applyRename(Edit& edit) {
 
 std::string summariseRename(const Step& step) {
   return fmt::format("{} → {}{}", plainText(fieldOf(step, "from")), plainText(fieldOf(step, "to")),
-                     fieldOf(step, "transpose") == true ? ", transposed" : "");
+                     fieldOf(step, "transpose") == true ? tr(", transposed") : "");
 }
 
 }  // namespace
 
 const StepKind& renameStep() {
-  static const StepKind kKind{"rename",
-                              "Rename",
-                              "Renames all matches at once. * stands for any text, and {n} for text without a dot.",
-                              {{"from", "From", FieldType::Pattern, "blocks.{n}.*"},
-                               {"to", "To", FieldType::Text, "layers.{n}.*"},
-                               {"transpose", "Transpose matrices", FieldType::Flag, "", false, false}},
-                              applyRename,
-                              summariseRename};
+  static const StepKind kKind{
+      "rename",
+      tr("Rename"),
+      tr("Renames all matches at once. * stands for any text, and {{n}} for text without a dot."),
+      {{"from", tr("From"), FieldType::Pattern, "blocks.{n}.*"},
+       {"to", tr("To"), FieldType::Text, "layers.{n}.*"},
+       {"transpose", tr("Transpose matrices"), FieldType::Flag, "", false, false}},
+      applyRename,
+      summariseRename};
   return kKind;
 }
 

@@ -1,3 +1,4 @@
+#include "core/base/translation.h"
 #include "core/edit/edit.h"
 #include "core/edit/steps/steps.h"
 
@@ -19,9 +20,9 @@ void applyDrop(Edit& edit) {
 
 const StepKind& keepStep() {
   static const StepKind kKind{"keep",
-                              "Keep",
-                              "Keeps the tensors that match, and drops the rest.",
-                              {{"match", "Match", FieldType::Patterns, "model.*"}},
+                              tr("Keep"),
+                              tr("Keeps the tensors that match, and drops the rest."),
+                              {{"match", tr("Match"), FieldType::Patterns, "model.*"}},
                               applyKeep,
                               summariseMatch};
   return kKind;
@@ -29,9 +30,9 @@ const StepKind& keepStep() {
 
 const StepKind& dropStep() {
   static const StepKind kKind{"drop",
-                              "Drop",
-                              "Drops the tensors that match. A remaining alias takes over a dropped tensor's data.",
-                              {{"match", "Match", FieldType::Patterns, "optimizer.*"}},
+                              tr("Drop"),
+                              tr("Drops the tensors that match. A remaining alias takes over a dropped tensor's data."),
+                              {{"match", tr("Match"), FieldType::Patterns, "optimizer.*"}},
                               applyDrop,
                               summariseMatch};
   return kKind;

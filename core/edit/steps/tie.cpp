@@ -1,4 +1,5 @@
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/edit/edit.h"
 #include "core/edit/kinship.h"
 #include "core/edit/steps/steps.h"
@@ -12,16 +13,16 @@ std::string replaceWithAlias(Edit& edit, const Entry& alias, const Entry& target
   const std::vector<int> both{edit.input.indexOf(alias), edit.input.indexOf(target)};
   if (alias.tensor->shape() != target.tensor->shape() && alias.tensor->dtype() != DType::Unknown) {
     throw TensorsError(
-        fmt::format("{} is {} and {} is {}; only tensors of one shape can be tied.", inQuotes(alias.name),
-                    formatShape(alias.tensor->shape()), inQuotes(target.name), formatShape(target.tensor->shape())),
+        tr("{} is {} and {} is {}; only tensors of one shape can be tied.", inQuotes(alias.name),
+           formatShape(alias.tensor->shape()), inQuotes(target.name), formatShape(target.tensor->shape())),
         both);
   }
   if (alias.tensor != target.tensor) edit.refuseQuantized(both);
   const Kinship kinship = kinshipOf(target.tensor, alias.tensor, edit.progress);
   const std::string& differing = kinship.difference;
   if (!differing.empty() && !edit.flag("discard")) {
-    throw TensorsError(fmt::format("{} and {} are {}. Set 'discard' to give up the values of {}.", inQuotes(alias.name),
-                                   inQuotes(target.name), kinship.describe(), inQuotes(alias.name)),
+    throw TensorsError(tr("{} and {} are {}. Set 'discard' to give up the values of {}.", inQuotes(alias.name),
+                          inQuotes(target.name), kinship.describe(), inQuotes(alias.name)),
                        both);
   }
   // Names that were tied to the alias come along, unless that would change their values.
@@ -47,7 +48,7 @@ void applyTie(Edit& edit) {
   if (!alias) {
     edit.refuseQuantized({edit.input.indexOf(*target)});
     edit.draft.entries.push_back({aliasName, target->tensor, true, target->file});
-    edit.note = "Adds a name; takes no space";
+    edit.note = tr("Adds a name; takes no space");
     return;
   }
   const std::string differing = replaceWithAlias(edit, *alias, *target);
@@ -55,9 +56,9 @@ void applyTie(Edit& edit) {
   const int64_t saved = std::ranges::any_of(edit.draft.entries, holdsOldTensor) ? 0 : alias->tensor->bytes();
   edit.note =
       alias->tensor == target->tensor
-          ? "Already tied"
-          : fmt::format("{}; saves {}", differing.empty() ? "Values are equal" : "Discards values: " + differing,
-                        formatBytes(saved));
+          ? tr("Already tied")
+          : tr("{}; saves {}", differing.empty() ? tr("Values are equal") : tr("Discards values: {}", differing),
+               formatBytes(saved));
 }
 
 std::string summariseTie(const Step& step) {
@@ -76,18 +77,18 @@ void applyUntie(Edit& edit) {
     added += entry.tensor->bytes();
   }
   edit.matched = std::ssize(aliases);
-  edit.note = "Adds " + formatBytes(added);
+  edit.note = tr("Adds {}", formatBytes(added));
 }
 
 }  // namespace
 
 const StepKind& tieStep() {
   static const StepKind kKind{"tie",
-                              "Tie",
-                              "Makes a name an alias of another tensor, which is then stored once.",
-                              {{"alias", "Alias", FieldType::Name, "lm_head.weight"},
-                               {"to", "To", FieldType::Name, "model.embed_tokens.weight"},
-                               {"discard", "Discard differing values", FieldType::Flag, "", false, false}},
+                              tr("Tie"),
+                              tr("Makes a name an alias of another tensor, which is then stored once."),
+                              {{"alias", tr("Alias"), FieldType::Name, "lm_head.weight"},
+                               {"to", tr("To"), FieldType::Name, "model.embed_tokens.weight"},
+                               {"discard", tr("Discard differing values"), FieldType::Flag, "", false, false}},
                               applyTie,
                               summariseTie};
   return kKind;
@@ -95,9 +96,9 @@ const StepKind& tieStep() {
 
 const StepKind& untieStep() {
   static const StepKind kKind{"untie",
-                              "Untie",
-                              "Gives the aliases that match their own copy of the data.",
-                              {{"match", "Match", FieldType::Patterns, "lm_head.weight"}},
+                              tr("Untie"),
+                              tr("Gives the aliases that match their own copy of the data."),
+                              {{"match", tr("Match"), FieldType::Patterns, "lm_head.weight"}},
                               applyUntie,
                               summariseMatch};
   return kKind;

@@ -2,6 +2,7 @@
 
 #include "core/analysis/roles.h"
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/edit/generalise.h"
 #include "core/edit/kinship.h"
 #include "core/edit/presets/packed_modules.h"
@@ -25,7 +26,7 @@ class Adviser {
     };
     if (std::ranges::none_of(current_.entries(), staysWrapped) && unwrapPreset().suits(current_) &&
         !unwrapPreset().suits(reference_)) {
-      tryTo("Unwrap this training checkpoint, keeping only the weights under their own names.",
+      tryTo(tr("Unwrap this training checkpoint, keeping only the weights under their own names."),
             [](Expansion& steps) { unwrapPreset().expand(steps, ""); });
     }
     return advice_;
@@ -36,14 +37,14 @@ class Adviser {
     const bool toGguf = hasGgufLayout(reference_);
     unwrap();
     if (fromGguf && !toGguf) {
-      suggest("Undo GGUF's order of the rows in 'attn_q' and 'attn_k'.",
+      suggest(tr("Undo GGUF's order of the rows in 'attn_q' and 'attn_k'."),
               [&](Expansion& steps) { addGgufRowOrder(steps, current_, true); });
     }
     applyScales();
     repack();
     rename();
     if (toGguf && !fromGguf) {
-      suggest("Put the rows of 'attn_q' and 'attn_k' in GGUF's order.",
+      suggest(tr("Put the rows of 'attn_q' and 'attn_k' in GGUF's order."),
               [&](Expansion& steps) { addGgufRowOrder(steps, reference_, false); });
     }
     tie();
@@ -65,7 +66,7 @@ class Adviser {
     try {
       suggest(text, write);
     } catch (const Error& error) {
-      doubt("not_possible", fmt::format("{} But: {}", text, error.what()));
+      doubt("not_possible", tr("{} But: {}", text, error.what()));
     }
   }
   void tryTo(const std::string& text, const Step& step) {
@@ -81,7 +82,7 @@ class Adviser {
     for (int i = 0; i < std::ssize(current_.entries()); ++i)
       anyScaled |= ours.weightAt(i) && ours.weightAt(i)->scale >= 0;
     if (!anyScaled || !Quantization(reference_).empty()) return;
-    tryTo("Cast to BF16, which applies the FP8 scales that the reference has no place for.",
+    tryTo(tr("Cast to BF16, which applies the FP8 scales that the reference has no place for."),
           Step{"cast", {{"dtype", "BF16"}}});
   }
 
@@ -91,16 +92,16 @@ class Adviser {
     };
     const Json& config = headCountsFor(current_.config(), "") ? Json(current_.config()) : reference_.config();
     if (onlyIn(current_, reference_, "*.qkv_proj.weight")) {
-      tryTo("Split 'qkv_proj' into 'q_proj', 'k_proj' and 'v_proj'.",
+      tryTo(tr("Split 'qkv_proj' into 'q_proj', 'k_proj' and 'v_proj'."),
             [&](Expansion& steps) { addQkvSplit(steps, config, {"weight", "bias"}); });
     } else if (onlyIn(reference_, current_, "*.qkv_proj.weight")) {
-      tryTo("Fuse 'q_proj', 'k_proj' and 'v_proj' into 'qkv_proj'.",
+      tryTo(tr("Fuse 'q_proj', 'k_proj' and 'v_proj' into 'qkv_proj'."),
             [](Expansion& steps) { addQkvFuse(steps, {"weight", "bias"}); });
     }
     if (onlyIn(current_, reference_, "*.gate_up_proj.weight")) {
-      tryTo("Split 'gate_up_proj' into 'gate_proj' and 'up_proj'.", addGateUpSplit);
+      tryTo(tr("Split 'gate_up_proj' into 'gate_proj' and 'up_proj'."), addGateUpSplit);
     } else if (onlyIn(reference_, current_, "*.gate_up_proj.weight")) {
-      tryTo("Fuse 'gate_proj' and 'up_proj' into 'gate_up_proj'.", addGateUpFuse);
+      tryTo(tr("Fuse 'gate_proj' and 'up_proj' into 'gate_up_proj'."), addGateUpFuse);
     }
   }
 
@@ -109,21 +110,19 @@ class Adviser {
     if (fit.loads() && fit.countOf(FitStatus::Unexpected) == 0) return;
     const Matching matching = matchMisfits(fit, progress_);
     const auto fixes = [&](size_t count) {
-      return fmt::format("Fixes {}{}.", count > 1 && count == matching.matches.size() ? "all " : "",
-                         formatExact(count));
+      return tr("Fixes {}{}.", count > 1 && count == matching.matches.size() ? tr("all ") : "", formatExact(count));
     };
     for (const RenameRule& rule : renameRulesFor(fit, matching, progress_)) {
       const Json& fields = rule.step.fields;
-      tryTo(fmt::format("Rename {} to {}{}. {}", inQuotes(plainText(fields["from"])), inQuotes(plainText(fields["to"])),
-                        fields.contains("transpose") ? " and transpose" : "", fixes(rule.matches.size())),
+      tryTo(tr("Rename {} to {}{}. {}", inQuotes(plainText(fields["from"])), inQuotes(plainText(fields["to"])),
+               fields.contains("transpose") ? tr(" and transpose") : "", fixes(rule.matches.size())),
             rule.step);
     }
     transposeInPlace(fit, matching);
     for (const auto& [names, wantedNames] : matching.ambiguities) {
-      doubt("ambiguous",
-            fmt::format("Undecided, since names, shapes and values allow either: {} could become {}. Add a "
-                        "rename step that says which.",
-                        listSome(names, 4), listSome(wantedNames, 4)));
+      doubt("ambiguous", tr("Undecided, since names, shapes and values allow either: {} could become {}. Add a "
+                            "rename step that says which.",
+                            listSome(names, 4), listSome(wantedNames, 4)));
     }
     isUndecided_ = !matching.ambiguities.empty();
   }
@@ -168,20 +167,18 @@ class Adviser {
         (ours.resemblance(theirs, true) > 0 ? turned : squares).push_back(entry.name);
     }
     if (const auto patterns = patternsOf(turned); !patterns.empty()) {
-      tryTo(fmt::format("Transpose {}. Fixes {}.", listSome(patterns), formatExact(std::ssize(turned))),
+      tryTo(tr("Transpose {}. Fixes {}.", listSome(patterns), formatExact(std::ssize(turned))),
             Step{"transpose", {{"match", matchField(patterns)}}});
     }
     if (const auto patterns = patternsOf(squares); !patterns.empty()) {
-      doubt("square_matrix",
-            fmt::format("Neither shapes nor values tell whether these square matrices need transposing, "
-                        "so they are left as they are: {}.",
-                        listSome(patterns, 8)));
+      doubt("square_matrix", tr("Neither shapes nor values tell whether these square matrices need transposing, "
+                                "so they are left as they are: {}.",
+                                listSome(patterns, 8)));
     }
     if (const auto patterns = patternsOf(unlike); !patterns.empty()) {
-      doubt("unlike_values",
-            fmt::format("Matched by name and shape alone, while other tensors resemble the reference's; "
-                        "their rows may be in another order: {}.",
-                        listSome(patterns, 8)));
+      doubt("unlike_values", tr("Matched by name and shape alone, while other tensors resemble the reference's; "
+                                "their rows may be in another order: {}.",
+                                listSome(patterns, 8)));
     }
   }
 
@@ -198,7 +195,7 @@ class Adviser {
   }
 
   void suggestTie(const std::string& alias, const std::string& stored, std::string_view reason) {
-    tryTo(fmt::format("Tie {} to {}, {}.", inQuotes(alias), inQuotes(stored), reason),
+    tryTo(tr("Tie {} to {}, {}.", inQuotes(alias), inQuotes(stored), reason),
           Step{"tie", {{"alias", alias}, {"to", stored}}});
   }
 
@@ -206,16 +203,15 @@ class Adviser {
     const Fit fit(current_, reference_);
     const std::vector<Entry>& entries = fit.checkpoint.entries();
     for (const auto& [wanted, entry] : fit.restored) {
-      suggestTie(reference_.entries()[wanted].name, entries[entry].name, "as the reference does");
+      suggestTie(reference_.entries()[wanted].name, entries[entry].name, tr("as the reference does"));
     }
     for (const auto& [alias, stored] : pairsTiedByReference(fit)) {
       const Kinship kinship = kinshipOf(entries[stored].tensor, entries[alias].tensor, progress_);
       if (!kinship.difference.empty()) {
-        doubt("not_tied",
-              fmt::format("The reference ties {} to {}, but here they are {}.", inQuotes(entries[alias].name),
-                          inQuotes(entries[stored].name), kinship.describe()));
+        doubt("not_tied", tr("The reference ties {} to {}, but here they are {}.", inQuotes(entries[alias].name),
+                             inQuotes(entries[stored].name), kinship.describe()));
       } else if (!kinship.tied) {
-        suggestTie(entries[alias].name, entries[stored].name, "as the reference does; the values are equal");
+        suggestTie(entries[alias].name, entries[stored].name, tr("as the reference does; the values are equal"));
       }
     }
     for (const int index : isUndecided_ ? std::vector<int>() : fit.missing) {
@@ -226,7 +222,7 @@ class Adviser {
         return entry.tensor->shape() == wanted.tensor->shape() && (isHead ? isTokenEmbedding : isTokenHead)(entry.name);
       });
       if (twin != entries.end())
-        suggestTie(wanted.name, twin->name, "since a model that ties them often saves only one");
+        suggestTie(wanted.name, twin->name, tr("since a model that ties them often saves only one"));
     }
   }
 
@@ -236,18 +232,16 @@ class Adviser {
     const std::vector<std::string> missing = fit.namesOf(FitStatus::Missing);
     const std::vector<std::string> extra = fit.namesOf(FitStatus::Unexpected);
     if (!missing.empty() && !isUndecided_) {
-      doubt("missing",
-            fmt::format("No tensor was found for {} of the reference: {}.", counted(std::ssize(missing), "name"),
-                        listSome(patternsFor(reference_, fit.missing))));
+      doubt("missing", tr("No tensor was found for {} of the reference: {}.", counted(std::ssize(missing), "name"),
+                          listSome(patternsFor(reference_, fit.missing))));
     }
     if (const std::vector<std::string> wrong = fit.namesOf(FitStatus::Mismatched); !wrong.empty()) {
-      doubt("mismatched", fmt::format("No step gives {} the right shape: {}.", counted(std::ssize(wrong), "tensor"),
-                                      fit.describeMismatch(*current_.find(wrong.front()))));
+      doubt("mismatched", tr("No step gives {} the right shape: {}.", counted(std::ssize(wrong), "tensor"),
+                             fit.describeMismatch(*current_.find(wrong.front()))));
     }
     if (extra.empty() || !missing.empty()) return;
     const std::vector<std::string> patterns = patternsOf(extra);
-    tryTo(fmt::format("Drop {}: the reference has no place for {}.", listSome(patterns),
-                      counted(std::ssize(extra), "tensor")),
+    tryTo(tr("Drop {}: the reference has no place for {}.", listSome(patterns), counted(std::ssize(extra), "tensor")),
           Step{"drop", {{"match", matchField(patterns)}}});
   }
 

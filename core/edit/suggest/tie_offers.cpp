@@ -2,6 +2,7 @@
 
 #include "core/analysis/roles.h"
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/edit/kinship.h"
 #include "core/edit/quantized.h"
 #include "core/edit/suggest/glimpse.h"
@@ -40,12 +41,11 @@ void offerTie(const Entry& alias, const Entry& stored, std::vector<Suggestion>& 
   if (!equal && !(isTokenHead(alias.name) && isTokenEmbedding(stored.name))) return;
   Step step{"tie", {{"alias", alias.name}, {"to", stored.name}}};
   if (!equal) step.fields["discard"] = true;
-  offers.push_back(
-      {fmt::format("Tie {} to {}, to save {}. They are {}.", inQuotes(alias.name), inQuotes(stored.name),
-                   formatBytes(alias.tensor->bytes()),
-                   equal ? kinship.describe()
-                         : "copies that have drifted apart, and tying discards that: " + kinship.difference),
-       {step}});
+  offers.push_back({tr("Tie {} to {}, to save {}. They are {}.", inQuotes(alias.name), inQuotes(stored.name),
+                       formatBytes(alias.tensor->bytes()),
+                       equal ? kinship.describe()
+                             : tr("copies that have drifted apart, and tying discards that: {}", kinship.difference)),
+                    {step}});
 }
 
 }  // namespace

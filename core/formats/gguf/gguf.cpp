@@ -3,6 +3,8 @@
 #include <array>
 #include <bit>
 
+#include "core/base/translation.h"
+
 namespace weighbridge {
 namespace {
 
@@ -54,7 +56,7 @@ const Format& ggufFormat() {
   static const Format kFormat{
       "gguf",           "GGUF",         {".gguf"},
       TieSupport::None, recognisesGguf, readGguf,
-      prepareGguf,      writeGguf,      "Only from a GGUF. Blocks and metadata types stay as they are."};
+      prepareGguf,      writeGguf,      tr("Only from a GGUF. Blocks and metadata types stay as they are.")};
   return kFormat;
 }
 

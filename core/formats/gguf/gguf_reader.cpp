@@ -1,3 +1,4 @@
+#include "core/base/translation.h"
 #include "core/formats/gguf/gguf.h"
 #include "core/formats/gguf/gguf_values.h"
 #include "core/formats/limits.h"
@@ -17,7 +18,7 @@ struct TensorRecord {
 TensorRecord takeTensorRecord(GgufCursor& cursor) {
   TensorRecord record{.name = cursor.text()};
   const auto rank = cursor.number<uint32_t>();
-  if (rank > kMaxRank) throw cursor.damaged(fmt::format("{} has {} axes", inQuotes(record.name), rank));
+  if (rank > kMaxRank) throw cursor.damaged(tr("{} has {} axes", inQuotes(record.name), rank));
   record.shape.resize(rank);
   for (size_t axis = rank; axis-- > 0;) record.shape[axis] = static_cast<int64_t>(cursor.count());
   record.type = cursor.number<uint32_t>();
@@ -58,7 +59,7 @@ TensorPtr placeRecord(const TensorRecord& record, int64_t dataStart, bool isBigE
   const int64_t offset = dataStart + static_cast<int64_t>(record.offset);
   if (!isBigEndian) return placer.place(record.name, dtype, record.shape, offset);
   if (info(dtype).kind == DTypeKind::Block && !swappedFieldsOf(dtype)) {
-    return unreadableTensor(dtype, record.shape, fmt::format("{} has no agreed big-endian layout", nameOf(dtype)));
+    return unreadableTensor(dtype, record.shape, tr("{} has no agreed big-endian layout", nameOf(dtype)));
   }
   return placer.place(record.name, dtype, record.shape, offset,
                       [&](BytesPtr bytes) { return fromBigEndian(std::move(bytes), dtype); });
@@ -72,7 +73,7 @@ void noteWhatGgmlRefuses(const File& file, Draft& draft) {
   if (names.empty()) return;
   draft.origin.findings.push_back(
       {Severity::Note, kBeyondGgmlCode,
-       fmt::format("llama.cpp refuses names over 63 bytes and more than 4 axes: {}.", listSome(names)), names.front(),
+       tr("llama.cpp refuses names over 63 bytes and more than 4 axes: {}.", listSome(names)), names.front(),
        file.path().string()});
 }
 
@@ -83,9 +84,8 @@ void checkOffsets(const File& file, const std::vector<TensorRecord>& records, in
     if (records[i].offset != expected) {
       draft.origin.findings.push_back(
           {Severity::Warning, records[i].offset < expected ? "overlap" : "gap",
-           fmt::format(
-               "{} has {} at offset {} where {} is due, so llama.cpp will refuse it. An export writes a clean file.",
-               inQuotes(file.path().string()), inQuotes(records[i].name), records[i].offset, expected),
+           tr("{} has {} at offset {} where {} is due, so llama.cpp will refuse it. An export writes a clean file.",
+              inQuotes(file.path().string()), inQuotes(records[i].name), records[i].offset, expected),
            records[i].name, file.path().string()});
     }
     expected += ggufPadded(draft.entries[i].tensor->bytes(), alignment);

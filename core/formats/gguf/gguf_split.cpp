@@ -1,6 +1,7 @@
 #include "core/formats/gguf/gguf_split.h"
 
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/formats/gguf/gguf.h"
 
 namespace weighbridge {
@@ -24,11 +25,11 @@ void checkGgufSplit(Draft& draft) {
   if (files == 1 || !origin.incomplete.empty()) return;
   if (std::ssize(origin.files) >= files && std::ssize(draft.entries) >= tensors) return;
   const std::string path = origin.files.front().string();
-  origin.incomplete = fmt::format(
-      "{} is part of a GGUF with {} in {}; found were {} in {}. Put all parts in one folder, under their own names "
-      "(…-00001-of-{:05}.gguf).",
-      inQuotes(path), counted(tensors, "tensor"), counted(files, "file"), formatExact(std::ssize(draft.entries)),
-      formatExact(std::ssize(origin.files)), files);
+  origin.incomplete =
+      tr("{} is part of a GGUF with {} in {}; found were {} in {}. Put all parts in one folder, under their own names "
+         "(…-00001-of-{:05}.gguf).",
+         inQuotes(path), counted(tensors, "tensor"), counted(files, "file"), formatExact(std::ssize(draft.entries)),
+         formatExact(std::ssize(origin.files)), files);
   origin.findings.push_back({Severity::Error, "missing_shard", origin.incomplete, "", path});
 }
 

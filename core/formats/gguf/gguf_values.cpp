@@ -4,6 +4,7 @@
 #include <cmath>
 #include <sstream>
 
+#include "core/base/translation.h"
 #include "core/formats/limits.h"
 
 namespace weighbridge {
@@ -139,7 +140,7 @@ MetadataEntry GgufCursor::metadataEntry() {
 
 uint32_t GgufCursor::takeType(std::string& storedType) {
   const auto type = number<uint32_t>();
-  if (type >= kValueTypeNames.size()) throw damaged(fmt::format("its metadata has a value of unknown type {}", type));
+  if (type >= kValueTypeNames.size()) throw damaged(tr("its metadata has a value of unknown type {}", type));
   storedType.append(storedType.empty() ? "" : " ").append(kValueTypeNames[type]);
   return type;
 }

@@ -1,4 +1,5 @@
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/formats/gguf/gguf.h"
 #include "core/formats/gguf/gguf_values.h"
 #include "core/formats/writing.h"
@@ -14,11 +15,10 @@ void checkGgufTensors(const Draft& draft, Findings& findings) {
   if (std::ranges::count(draft.origin.findings, kBeyondGgmlCode, &Finding::code) > 0) return;
   const auto misfit = std::ranges::find_if_not(draft.entries, fitsGgml);
   if (misfit == draft.entries.end()) return;
-  findings.push_back(
-      {Severity::Error, kBeyondGgmlCode,
-       fmt::format("llama.cpp would refuse {}: GGUF takes names of at most 63 bytes, and at most 4 axes.",
-                   inQuotes(misfit->name)),
-       misfit->name});
+  findings.push_back({Severity::Error, kBeyondGgmlCode,
+                      tr("llama.cpp would refuse {}: GGUF takes names of at most 63 bytes, and at most 4 axes.",
+                         inQuotes(misfit->name)),
+                      misfit->name});
 }
 
 void checkGgufMetadata(const Metadata& metadata, Findings& findings) {
@@ -28,8 +28,8 @@ void checkGgufMetadata(const Metadata& metadata, Findings& findings) {
       discarded.clear();
       appendGgufEntry(discarded, entry);
     } catch (const Error& error) {
-      findings.push_back({Severity::Error, "bad_metadata",
-                          fmt::format("The metadata entry {} {}.", inQuotes(entry.key), error.what())});
+      findings.push_back(
+          {Severity::Error, "bad_metadata", tr("The metadata entry {} {}.", inQuotes(entry.key), error.what())});
     }
   }
   try {
@@ -44,8 +44,8 @@ void checkGgufMetadata(const Metadata& metadata, Findings& findings) {
 void prepareGguf(Draft& draft, Findings& findings) {
   if (draft.origin.format != ggufFormat().name) {
     findings.push_back({Severity::Error, "not_from_gguf",
-                        "GGUF is written only from a GGUF, since llama.cpp needs names, layouts and a vocabulary of "
-                        "its own. Use llama.cpp's convert_hf_to_gguf.py, or choose another format."});
+                        tr("GGUF is written only from a GGUF, since llama.cpp needs names, layouts and a vocabulary of "
+                           "its own. Use llama.cpp's convert_hf_to_gguf.py, or choose another format.")});
     return;
   }
   // The parts of a split come out as one file.

@@ -2,6 +2,7 @@
 
 #include "core/base/python_json.h"
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/formats/numpy/numpy_array.h"
 #include "core/formats/tensor_placer.h"
 #include "core/formats/writing.h"
@@ -57,7 +58,7 @@ Draft readNpytens(const FilePtr& file) {
   }
   if (!unchecked.empty()) {
     draft.origin.findings.push_back({Severity::Note, "no_checksum",
-                                     fmt::format("{} records no SHA-256 for {}.", inQuotes(path), listSome(unchecked)),
+                                     tr("{} records no SHA-256 for {}.", inQuotes(path), listSome(unchecked)),
                                      unchecked.front(), path});
   }
   return draft;
@@ -111,7 +112,7 @@ const Format& npytensFormat() {
                               readNpytens,
                               prepareNpytens,
                               writeNpytens,
-                              "Arrays with a SHA-256 each, ties and typed metadata. No BF16, FP8 or GGUF blocks."};
+                              tr("Arrays with a SHA-256 each, ties and typed metadata. No BF16, FP8 or GGUF blocks.")};
   return kFormat;
 }
 

@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/formats/tensor_placer.h"
 #include "core/formats/writing.h"
 #include "core/io/byte_views.h"
@@ -60,8 +61,8 @@ Draft readNpy(const FilePtr& file) {
       addNpyArray(name, contents, file, draft);
     }
     if (end < file->size() && array.type.problem.empty()) {
-      draft.origin.lostOnRewrite = "what follows its first array";
-      draft.origin.findings.push_back(trailingBytesFinding(*file, file->size() - end, "its first array"));
+      draft.origin.lostOnRewrite = tr("what follows its first array");
+      draft.origin.findings.push_back(trailingBytesFinding(*file, file->size() - end, tr("its first array")));
     }
   } catch (const Error& error) {
     throw Error("{} cannot be read: {}.", inQuotes(file->path().string()), error.what());
@@ -73,12 +74,12 @@ Draft readNpy(const FilePtr& file) {
 void prepareNpy(Draft& draft, Findings& findings) {
   if (draft.entries.size() != 1) {
     findings.push_back({Severity::Error, "one_tensor_only",
-                        fmt::format("A .npy file holds one tensor, and there are {}. Keep one (--keep NAME), or write "
-                                    "an .npz.",
-                                    formatExact(std::ssize(draft.entries)))});
+                        tr("A .npy file holds one tensor, and there are {}. Keep one (--keep NAME), or write "
+                           "an .npz.",
+                           formatExact(std::ssize(draft.entries)))});
   }
   refuseDTypes(draft, "NumPy", isNumpyDType, findings);
-  dropMetadata(draft, "A .npy file", findings);
+  dropMetadata(draft, tr("A .npy file"), findings);
 }
 
 void writeNpy(const Checkpoint& checkpoint, OutputFile& file, Progress& progress) {
@@ -132,14 +133,14 @@ void addNpyArray(const std::string& name, const NpyContents& contents, BytesPtr 
 
 const Format& npyFormat() {
   static const Format kFormat{"npy",
-                              "NumPy array",
+                              tr("NumPy array"),
                               {".npy"},
                               TieSupport::None,
                               recognisesNpy,
                               readNpy,
                               prepareNpy,
                               writeNpy,
-                              "One tensor, without its name. No BF16, FP8, GGUF blocks or metadata."};
+                              tr("One tensor, without its name. No BF16, FP8, GGUF blocks or metadata.")};
   return kFormat;
 }
 

@@ -1,4 +1,5 @@
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/formats/numpy/npy.h"
 #include "core/formats/numpy/npz.h"
 #include "core/formats/tensor_placer.h"
@@ -54,7 +55,7 @@ Draft readNpz(const FilePtr& file) {
     if (members[i].isCutOff) {
       cutOff.push_back(name);
       draft.entries.push_back(
-          {name, unreadableTensor(array.type.dtype, array.shape, inQuotes(path) + " is truncated")});
+          {name, unreadableTensor(array.type.dtype, array.shape, tr("{} is truncated", inQuotes(path)))});
       continue;
     }
     try {
@@ -75,10 +76,9 @@ Draft readNpz(const FilePtr& file) {
     origin.incomplete = origin.findings.back().message;
   }
   if (!others.empty()) {
-    origin.lostOnRewrite = "its members that are not arrays (" + listSome(others) + ")";
+    origin.lostOnRewrite = tr("its members that are not arrays ({})", listSome(others));
     origin.findings.push_back({Severity::Note, "unread_files",
-                               fmt::format("Members that are not arrays were not read: {}.", listSome(others)), "",
-                               path});
+                               tr("Members that are not arrays were not read: {}.", listSome(others)), "", path});
   }
   return draft;
 }
@@ -95,15 +95,16 @@ bool isNpzArchive(const File& file, std::string_view head) {
 }
 
 const Format& npzFormat() {
-  static const Format kFormat{"npz",
-                              "NumPy archive",
-                              {".npz"},
-                              TieSupport::None,
-                              isNpzArchive,
-                              readNpz,
-                              prepareNpz,
-                              writeNpz,
-                              "Compressed arrays. No BF16, FP8, GGUF blocks or ties, and no metadata but 'config'."};
+  static const Format kFormat{
+      "npz",
+      tr("NumPy archive"),
+      {".npz"},
+      TieSupport::None,
+      isNpzArchive,
+      readNpz,
+      prepareNpz,
+      writeNpz,
+      tr("Compressed arrays. No BF16, FP8, GGUF blocks or ties, and no metadata but 'config'.")};
   return kFormat;
 }
 

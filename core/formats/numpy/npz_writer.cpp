@@ -1,5 +1,6 @@
 #include "core/base/scratch.h"
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/base/unicode.h"
 #include "core/formats/numpy/npy.h"
 #include "core/formats/numpy/npz.h"
@@ -118,9 +119,9 @@ bool isSafeMemberName(const std::string& name) {
 
 void prepareNpz(Draft& draft, Findings& findings) {
   refuseDTypes(draft, "NumPy", isNumpyDType, findings);
-  refuseNames(draft, isSafeMemberName, "would point outside the archive as the name of a zip member", findings);
+  refuseNames(draft, isSafeMemberName, tr("would point outside the archive as the name of a zip member"), findings);
   const bool isFree = std::ranges::count(draft.entries, kNpzConfig, &Entry::name) == 0;
-  dropMetadata(draft, "An .npz file", findings, [&](const MetadataEntry& entry) {
+  dropMetadata(draft, tr("An .npz file"), findings, [&](const MetadataEntry& entry) {
     return isFree && entry.key == kNpzConfig && decodeUtf8(plainText(*entry.value));
   });
 }

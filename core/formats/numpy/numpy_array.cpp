@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/base/unicode.h"
 #include "core/formats/limits.h"
 #include "core/io/byte_views.h"
@@ -49,10 +50,10 @@ const NumpyRow* findNumpyRow(DType dtype) {
 }
 
 std::string whyNotNumbers(std::string_view code) {
-  if (code.starts_with('O')) return "it is an array of Python objects, which are never unpickled";
-  if (code.starts_with('[')) return "it is a structured array, with named fields in place of numbers";
-  if (code == "V1") return "it holds one-byte values whose type NumPy did not record, probably a kind of float8";
-  return fmt::format("its NumPy type {} is not one that weights are kept in", inQuotes(code));
+  if (code.starts_with('O')) return tr("it is an array of Python objects, which are never unpickled");
+  if (code.starts_with('[')) return tr("it is a structured array, with named fields in place of numbers");
+  if (code == "V1") return tr("it holds one-byte values whose type NumPy did not record, probably a kind of float8");
+  return tr("its NumPy type {} is not one that weights are kept in", inQuotes(code));
 }
 
 std::string decodeText(std::string_view item, const NumpyType& type) {

@@ -1,6 +1,7 @@
 #include "core/formats/pytorch/flatten.h"
 
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/formats/limits.h"
 #include "core/formats/pytorch/pickled_arrays.h"
 #include "core/formats/pytorch/plain_values.h"
@@ -35,11 +36,11 @@ class Flattener {
     visit(pickle_.root());
     if (!attributesLeftOut_.empty()) {
       note("not_in_state_dict",
-           fmt::format("Not listed, as state_dict() would leave them out: {}.", listSome(attributesLeftOut_)));
+           tr("Not listed, as state_dict() would leave them out: {}.", listSome(attributesLeftOut_)));
     }
     if (valuesLeftOut_ > 0) {
       note("metadata_limit",
-           fmt::format("{} past the limits for metadata are not listed.", counted(valuesLeftOut_, "plain value")));
+           tr("{} past the limits for metadata are not listed.", counted(valuesLeftOut_, "plain value")));
     }
     return std::move(draft_);
   }

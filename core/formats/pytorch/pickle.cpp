@@ -1,5 +1,6 @@
 #include "core/formats/pytorch/pickle.h"
 
+#include "core/base/translation.h"
 #include "core/io/byte_views.h"
 #include "core/io/chunks.h"
 #include "core/io/unpacked_bytes.h"
@@ -16,7 +17,7 @@ class Latin1Unpacker : public Unpacker {
   void next(std::byte* out, int64_t count) override {
     for (int64_t i = 0; i < count; ++i) {
       const uint8_t lead = take();
-      if (lead >= 0x80 && (lead & 0xFE) != 0xC2) throw cursor_.damaged("an array's bytes are not Latin-1 text");
+      if (lead >= 0x80 && (lead & 0xFE) != 0xC2) throw cursor_.damaged(tr("an array's bytes are not Latin-1 text"));
       out[i] = static_cast<std::byte>(lead < 0x80 ? lead : lead << 6 | (take() & 0x3F));
     }
   }

@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/formats/pytorch/opcodes.h"
 #include "core/formats/pytorch/pickle.h"
 
@@ -31,9 +32,9 @@ class Machine {
       pickle_.allowance_.countOpcode();
       if (!pushAtom(op) && !buildContainer(op) && !buildObject(op) && !manageStack(op)) {
         throw cursor_.damaged(
-            fmt::format("its pickle has the opcode {:#04x} at byte {}, which protocols 1 to 5 do "
-                        "not use for a checkpoint",
-                        static_cast<int>(op), cursor_.position() - 1));
+            tr("its pickle has the opcode {:#04x} at byte {}, which protocols 1 to 5 do "
+               "not use for a checkpoint",
+               static_cast<int>(op), cursor_.position() - 1));
       }
     }
     return pop();
@@ -192,7 +193,7 @@ class Machine {
 
   /// An integer beyond 64 bits becomes its digits as text.
   Value takeBinaryInteger(uint32_t length) {
-    if (length > kLongestInteger) throw cursor_.damaged("its pickle has an integer past the limit of 64 KiB");
+    if (length > kLongestInteger) throw cursor_.damaged(tr("its pickle has an integer past the limit of 64 KiB"));
     const std::string_view bytes = cursor_.take(length);
     uint64_t value = !bytes.empty() && bytes.back() & 0x80 ? ~uint64_t{0} : 0;
     bytes.copy(reinterpret_cast<char*>(&value), sizeof value);
@@ -334,9 +335,7 @@ class Machine {
     return items;
   }
 
-  Error garbled() const {
-    return cursor_.damaged(fmt::format("its pickle makes no sense at byte {}", cursor_.position()));
-  }
+  Error garbled() const { return cursor_.damaged(tr("its pickle makes no sense at byte {}", cursor_.position())); }
 
   Cursor& cursor_;
   Pickle& pickle_;

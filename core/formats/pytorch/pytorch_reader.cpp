@@ -1,6 +1,7 @@
 #include <re2/re2.h>
 
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/formats/numpy/npz.h"
 #include "core/formats/pytorch/flatten.h"
 #include "core/formats/pytorch/pickled_arrays.h"
@@ -37,9 +38,9 @@ void reportForeignCode(const pickle::Pickle& pickle, Findings& findings) {
   const bool warns = std::ranges::any_of(foreign, isDangerous);
   if (warns) std::erase_if(foreign, std::not_fn(isDangerous));
   findings.push_back({warns ? Severity::Warning : Severity::Note, "foreign_code",
-                      fmt::format("Loading this file in Python would import and call {}{}. Nothing was run here, and "
-                                  "an export holds no such code.",
-                                  listSome(foreign), warns ? ", which can act on the computer" : "")});
+                      tr("Loading this file in Python would import and call {}{}. Nothing was run here, and "
+                         "an export holds no such code.",
+                         listSome(foreign), warns ? tr(", which can act on the computer") : "")});
 }
 
 std::vector<std::string> namesWithFault(const Draft& draft, const TensorBuilder& tensors, Fault fault) {
@@ -54,10 +55,10 @@ void reportMalformed(const File& file, const TensorBuilder& tensors, Draft& draf
   const std::vector<std::string> names = namesWithFault(draft, tensors, Fault::Malformed);
   if (names.empty()) return;
   const Entry& first = *std::ranges::find(draft.entries, names.front(), &Entry::name);
-  const std::string others = names.size() == 1 ? "" : " Nor can " + listSome(std::span(names).subspan(1)) + ".";
+  const std::string others = names.size() == 1 ? "" : tr(" Nor can {}.", listSome(std::span(names).subspan(1)));
   draft.origin.findings.push_back({Severity::Error, "malformed_tensor",
-                                   fmt::format("{} in {} cannot be read: {}.{}", inQuotes(first.name),
-                                               inQuotes(file.path().string()), first.tensor->problem(), others),
+                                   tr("{} in {} cannot be read: {}.{}", inQuotes(first.name),
+                                      inQuotes(file.path().string()), first.tensor->problem(), others),
                                    first.name});
 }
 
@@ -72,7 +73,7 @@ Draft readPickled(const File& file, const pickle::Pickle& pickle, TensorBuilder&
                   const ScriptClassLookup& scriptClass = {}) {
   Draft draft = flattenPickle(pickle, tensors, file.path().stem().string(), scriptClass);
   if (!isPlainStateDict(pickle.root(), tensors)) {
-    draft.origin.lostOnRewrite = "its nesting, objects and plain values, since an export is a flat dict of tensors";
+    draft.origin.lostOnRewrite = tr("its nesting, objects and plain values, since an export is a flat dict of tensors");
   }
   reportMalformed(file, tensors, draft);
   reportForeignCode(pickle, draft.origin.findings);
@@ -89,8 +90,8 @@ void addScriptConstants(const File& file, TorchArchive& archive, Draft& draft) {
   if (found.entries.empty()) return;
   if (!draft.entries.empty()) {
     draft.origin.findings.push_back({Severity::Note, "not_in_state_dict",
-                                     fmt::format("Not listed, as state_dict() would leave them out: {} of the code.",
-                                                 counted(std::ssize(found.entries), "constant"))});
+                                     tr("Not listed, as state_dict() would leave them out: {} of the code.",
+                                        counted(std::ssize(found.entries), "constant"))});
     return;
   }
   for (const Entry& entry : found.entries) draft.entries.push_back({"CONSTANTS.c" + entry.name, entry.tensor});
@@ -130,8 +131,8 @@ Draft readPlainPickle(const FilePtr& file) {
   TensorBuilder tensors(pickle, none);
   Draft draft = readPickled(*file, pickle, tensors);
   if (cursor.remaining() > 0) {
-    draft.origin.lostOnRewrite = "what follows its first pickle";
-    draft.origin.findings.push_back(trailingBytesFinding(*file, cursor.remaining(), "its first pickle"));
+    draft.origin.lostOnRewrite = tr("what follows its first pickle");
+    draft.origin.findings.push_back(trailingBytesFinding(*file, cursor.remaining(), tr("its first pickle")));
   }
   return draft;
 }
@@ -157,7 +158,7 @@ const Format& pytorchFormat() {
       readPytorch,
       preparePytorch,
       writePytorch,
-      "A flat state dict that loads with weights_only=True and mmap=True. No metadata or GGUF blocks."};
+      tr("A flat state dict that loads with weights_only=True and mmap=True. No metadata or GGUF blocks.")};
   return kFormat;
 }
 

@@ -2,6 +2,7 @@
 #include <unordered_map>
 
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/formats/pytorch/opcodes.h"
 #include "core/formats/pytorch/pytorch.h"
 #include "core/formats/pytorch/storages.h"
@@ -111,10 +112,10 @@ void preparePytorch(Draft& draft, Findings& findings) {
     if (entry.tensor->dtype() != DType::F4 || entry.tensor->rank() == 0 || entry.tensor->shape().back() % 2 == 0)
       continue;
     findings.push_back({Severity::Error, "unsupported_dtype",
-                        fmt::format("PyTorch keeps F4 in pairs, and the rows of {} are odd.", inQuotes(entry.name)),
+                        tr("PyTorch keeps F4 in pairs, and the rows of {} are odd.", inQuotes(entry.name)),
                         entry.name});
   }
-  dropMetadata(draft, "A PyTorch state dict", findings);
+  dropMetadata(draft, tr("A PyTorch state dict"), findings);
 }
 
 void writePytorch(const Checkpoint& checkpoint, OutputFile& file, Progress& progress) {

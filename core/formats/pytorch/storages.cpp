@@ -3,6 +3,7 @@
 #include <array>
 
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/formats/limits.h"
 #include "core/io/byte_views.h"
 
@@ -113,11 +114,12 @@ LegacyFile readLegacyTorchFile(const BytesPtr& bytes, const std::string& subject
   file.size = cursor.position();
   for (const pickle::Value& key : pickle::itemsOf(keys.root())) {
     const auto found = ids.find(storageKeyOf(key));
-    if (found == ids.end() || file.size > kMaxFileOffset) throw cursor.damaged("it lists a storage of no known type");
+    if (found == ids.end() || file.size > kMaxFileOffset)
+      throw cursor.damaged(tr("it lists a storage of no known type"));
     const StorageId& id = found->second;
     const int64_t start = file.size + 8;
     if (start <= bytes->size() && Cursor(windowOf(bytes, file.size, 8), subject).takeNumber<int64_t>() != id.count) {
-      throw cursor.damaged(fmt::format("its storage {} has not the size that its tensors expect", inQuotes(id.key)));
+      throw cursor.damaged(tr("its storage {} has not the size that its tensors expect", inQuotes(id.key)));
     }
     file.storages.byKey[id.key] = windowOf(bytes, start, id.bytes());
     file.size = start + id.bytes();

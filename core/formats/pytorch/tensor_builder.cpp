@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/formats/limits.h"
 #include "core/formats/pytorch/pickled_arrays.h"
 #include "core/io/byte_views.h"
@@ -110,7 +111,7 @@ TensorPtr TensorBuilder::build(const Value& value, int depth) {
   }
   const std::string_view maker = makerOf(value);
   if (maker.starts_with("torch.") && maker.ends_with(".ShardedTensor")) {
-    return standIn(Fault::Unsupported, DType::Unknown, {0}, "it is one rank's piece of a ShardedTensor");
+    return standIn(Fault::Unsupported, DType::Unknown, {0}, tr("it is one rank's piece of a ShardedTensor"));
   }
   // Before version 0.4, a tensor was an instance of its class, with its view as the state.
   if (maker.starts_with("torch.") && maker.ends_with("Tensor") && isStorage(itemAt(object->state, 0))) {
@@ -134,7 +135,7 @@ TensorPtr TensorBuilder::call(std::string_view maker, const Value& arguments, in
     TensorPtr tensor = build(at(0), depth + 1);
     if (!tensor || tensor->dtype() == dtypeOfTorchGlobal(globalOf(at(1)))) return tensor;
     return standIn(Fault::Unsupported, tensor->dtype(), tensor->shape(),
-                   fmt::format("it is stored in another type than its own, {}", inQuotes(globalOf(at(1)))));
+                   tr("it is stored in another type than its own, {}", inQuotes(globalOf(at(1)))));
   }
   if (kind != "tensor" && kind != "tensor_v2" && kind != "tensor_v3") return buildUnsupported(kind, arguments, depth);
 
@@ -150,33 +151,33 @@ TensorPtr TensorBuilder::call(std::string_view maker, const Value& arguments, in
             valueAt(flags, "conj") == Value(true)};
   if (view.dtype != DType::Unknown) return buildView(storage, std::move(view));
   return standIn(Fault::Unsupported, DType::Unknown, {0},
-                 fmt::format("its type {} is not supported", inQuotes(globalOf(at(6)))));
+                 tr("its type {} is not supported", inQuotes(globalOf(at(6)))));
 }
 
 TensorPtr TensorBuilder::buildUnsupported(std::string_view kind, const Value& arguments, int depth) {
   const auto at = [&](size_t index) -> const Value& { return itemAt(arguments, index); };
   if (kind == "qtensor") {
     return standIn(Fault::Unsupported, storageOf(at(0)).id.dtype, integersOf(at(2)),
-                   "it is a quantized PyTorch tensor; save it after .dequantize()");
+                   tr("it is a quantized PyTorch tensor; save it after .dequantize()"));
   }
   if (kind.starts_with("sparse")) {
     // The values come just before the shape: second for coordinates, third for the compressed layouts.
     const size_t shapeAt = as<List>(itemAt(at(1), 2)) ? 2 : 3;
     const TensorPtr values = build(itemAt(at(1), shapeAt - 1), depth + 1);
     return standIn(Fault::Unsupported, values ? values->dtype() : DType::Unknown, integersOf(itemAt(at(1), shapeAt)),
-                   "it is a sparse tensor; save it after .to_dense()");
+                   tr("it is a sparse tensor; save it after .to_dense()"));
   }
   if (kind == "meta_tensor_no_storage") {
     return standIn(Fault::Unsupported, dtypeOfTorchGlobal(globalOf(at(0))), integersOf(at(1)),
-                   "it is a meta tensor, which has a shape and no values");
+                   tr("it is a meta tensor, which has a shape and no values"));
   }
   if (kind == "wrapper_subclass") {
     return standIn(Fault::Unsupported, dtypeOfTorchGlobal(globalOf(at(1))), integersOf(at(2)),
                    globalOf(at(0)).ends_with(".DTensor")
-                       ? "it is one rank's piece of a DTensor; save it after .full_tensor()"
-                       : fmt::format("only the code of its class {} knows its values", inQuotes(globalOf(at(0)))));
+                       ? tr("it is one rank's piece of a DTensor; save it after .full_tensor()")
+                       : tr("only the code of its class {} knows its values", inQuotes(globalOf(at(0)))));
   }
-  return standIn(Fault::Unsupported, DType::Unknown, {0}, fmt::format("its kind {} is not supported", inQuotes(kind)));
+  return standIn(Fault::Unsupported, DType::Unknown, {0}, tr("its kind {} is not supported", inQuotes(kind)));
 }
 
 TensorPtr TensorBuilder::buildArray(const Object& object) {
@@ -212,15 +213,15 @@ TensorPtr TensorBuilder::buildView(const Storage& storage, View view) {
   if (span == 0 && view.dtype != DType::F4) return tensor = storedTensor(view.dtype, view.shape, bytesInMemory({}), 0);
   if (!storage.bytes || (span > 0 && start + span > storage.bytes->size())) {
     return tensor = storages_.isTruncated
-                        ? standIn(Fault::CutOff, view.dtype, view.shape, pickle_.subject() + " is truncated")
+                        ? standIn(Fault::CutOff, view.dtype, view.shape, tr("{} is truncated", pickle_.subject()))
                         : standIn(Fault::Malformed, view.dtype, view.shape,
-                                  fmt::format("its storage {} is missing or too short", inQuotes(id.key)));
+                                  tr("its storage {} is missing or too short", inQuotes(id.key)));
   }
   const int64_t expansion = std::max<int64_t>(0, elementCount(view.shape) * unit - span);
   if (expansion > kMaxExpandedBytes - expandedBytes_) {
     return tensor = standIn(Fault::Unsupported, view.dtype, view.shape,
-                            fmt::format("it repeats {} of values by its strides, past the limit of {} for a file",
-                                        formatBytes(span), formatBytes(kMaxExpandedBytes)));
+                            tr("it repeats {} of values by its strides, past the limit of {} for a file",
+                               formatBytes(span), formatBytes(kMaxExpandedBytes)));
   }
   expandedBytes_ += expansion;
   BytesPtr bytes = span == storage.bytes->size() ? storage.bytes : windowOf(storage.bytes, start, span);
@@ -228,7 +229,8 @@ TensorPtr TensorBuilder::buildView(const Storage& storage, View view) {
   bytes = withSignsApplied(std::move(bytes), view.dtype, view.isNegated, view.isConjugated);
   if (view.dtype != DType::F4) return tensor = stridedTensor(view.dtype, view.shape, view.strides, bytes, 0);
   if (view.shape.empty() || !isRowMajor(view.shape, view.strides)) {
-    return tensor = standIn(Fault::Unsupported, DType::Unknown, {0}, "it is a float4 tensor that is not contiguous");
+    return tensor =
+               standIn(Fault::Unsupported, DType::Unknown, {0}, tr("it is a float4 tensor that is not contiguous"));
   }
   view.shape.back() *= 2;
   return tensor = storedTensor(DType::F4, view.shape, bytes, 0);

@@ -2,6 +2,7 @@
 
 #include "core/base/python_json.h"
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/formats/tensor_placer.h"
 #include "core/formats/writing.h"
 #include "core/io/output_file.h"
@@ -32,8 +33,8 @@ void checkLayout(const File& file, std::vector<std::pair<int64_t, int64_t>> rang
                  Findings& findings) {
   const auto warn = [&](const char* code, std::string_view what) {
     findings.push_back({Severity::Warning, code,
-                        fmt::format("{} {}, so the safetensors library will refuse it. An export writes a clean file.",
-                                    inQuotes(file.path().string()), what),
+                        tr("{} {}, so the safetensors library will refuse it. An export writes a clean file.",
+                           inQuotes(file.path().string()), what),
                         "", file.path().string()});
   };
   std::ranges::sort(ranges);
@@ -45,10 +46,9 @@ void checkLayout(const File& file, std::vector<std::pair<int64_t, int64_t>> rang
     overlaps = overlaps || first < std::min(end, last);
     end = std::max(end, last);
   }
-  if (overlaps) warn("overlap", "has tensors whose bytes overlap");
-  if (unused > 0) warn("gap", fmt::format("has {} between its tensors", counted(unused, "unused byte")));
-  if (end < dataBytes)
-    warn("trailing_bytes", fmt::format("has {} after its last tensor", counted(dataBytes - end, "byte")));
+  if (overlaps) warn("overlap", tr("has tensors whose bytes overlap"));
+  if (unused > 0) warn("gap", tr("has {} between its tensors", counted(unused, "unused byte")));
+  if (end < dataBytes) warn("trailing_bytes", tr("has {} after its last tensor", counted(dataBytes - end, "byte")));
 }
 
 Draft readSafetensors(const FilePtr& file) {
@@ -71,9 +71,9 @@ Draft readSafetensors(const FilePtr& file) {
   }
   if (length > kReferenceHeaderLimit) {
     findings.push_back({Severity::Warning, "large_header",
-                        fmt::format("The header of {} has {}; the safetensors library refuses more than 100 MB. Export "
-                                    "it as a folder of smaller shards.",
-                                    inQuotes(file->path().string()), formatBytes(length)),
+                        tr("The header of {} has {}; the safetensors library refuses more than 100 MB. Export "
+                           "it as a folder of smaller shards.",
+                           inQuotes(file->path().string()), formatBytes(length)),
                         "", file->path().string()});
   }
   return draft;
@@ -131,7 +131,7 @@ const Format& safetensorsFormat() {
                               readSafetensors,
                               prepareSafetensors,
                               writeSafetensors,
-                              "The weights alone, with ties and metadata as text. No GGUF blocks or C128."};
+                              tr("The weights alone, with ties and metadata as text. No GGUF blocks or C128.")};
   return kFormat;
 }
 

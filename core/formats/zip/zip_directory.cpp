@@ -1,6 +1,7 @@
 #include "core/formats/zip/zip_directory.h"
 
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/formats/limits.h"
 #include "core/io/cursor.h"
 
@@ -49,7 +50,7 @@ ZipMember takeMember(const std::string& fields, int64_t headerOffset, Cursor& cu
       member.method == kZipStored ? member.size == member.packedSize : member.size / kDeflateRatio <= member.packedSize;
   if (!fits || std::min({member.size, member.packedSize, member.headerOffset}) < 0 ||
       std::max(member.packedSize, member.headerOffset) > kMaxFileOffset) {
-    throw cursor.damaged(fmt::format("the sizes of its member {} are impossible", inQuotes(member.name)));
+    throw cursor.damaged(tr("the sizes of its member {} are impossible", inQuotes(member.name)));
   }
   return member;
 }
@@ -109,8 +110,8 @@ std::optional<std::vector<ZipMember>> readZipDirectory(const FilePtr& file) {
   Cursor cursor(file, inQuotes(file->path().string()), place->offset);
   if (place->offset < 0 || place->offset > place->end || place->end - place->offset != place->size) {
     throw cursor.damaged(
-        "its zip directory is not where it says. It may be several archives in a row, as a piece of a distributed "
-        "checkpoint is");
+        tr("its zip directory is not where it says. It may be several archives in a row, as a piece of a distributed "
+           "checkpoint is"));
   }
   // Some writers let the count wrap around, so it is the directory's size that ends the list.
   checkTensorCount(place->count, cursor.subject());
@@ -118,13 +119,13 @@ std::optional<std::vector<ZipMember>> readZipDirectory(const FilePtr& file) {
   int64_t room = place->offset;
   while (cursor.position() < place->end) {
     const std::string entry(cursor.take(46));
-    if (!entry.starts_with(kZipDirectoryEntry)) throw cursor.damaged("its zip directory is garbled");
+    if (!entry.starts_with(kZipDirectoryEntry)) throw cursor.damaged(tr("its zip directory is garbled"));
     checkTensorCount(std::ssize(members), cursor.subject());
     members.push_back(takeMember(entry.substr(8, 24), fieldAt<uint32_t>(entry, 42), cursor));
     cursor.skip(fieldAt<uint16_t>(entry, 32));
     // Members that share their bytes would multiply what a small file expands to.
     room -= kZipLocalHeaderBytes + members.back().packedSize;
-    if (room < 0) throw cursor.damaged("its zip members overlap");
+    if (room < 0) throw cursor.damaged(tr("its zip members overlap"));
   }
   return members;
 }

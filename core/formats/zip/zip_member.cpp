@@ -1,6 +1,7 @@
 #include "core/formats/zip/zip_member.h"
 
 #include "core/base/text.h"
+#include "core/base/translation.h"
 #include "core/formats/zip/deflate.h"
 #include "core/io/byte_views.h"
 #include "core/io/checksums.h"
@@ -26,7 +27,7 @@ class PackedBytes : public BytesView {
   }
   std::optional<FileRange> fileRange() const override { return FileRange{&file_, start()}; }
 
-  std::string subject() const { return fmt::format("{} in {}", inQuotes(name_), inQuotes(file_.path().string())); }
+  std::string subject() const { return tr("{} in {}", inQuotes(name_), inQuotes(file_.path().string())); }
 
  private:
   int64_t start() const {
@@ -65,10 +66,10 @@ BytesPtr openZipMember(const FilePtr& file, const ZipMember& member) {
 Finding truncatedZipFinding(const File& file, std::span<const std::string> cutOff) {
   const std::string path = file.path().string();
   const std::string lost =
-      cutOff.empty() ? "" : fmt::format(" and {} ({})", counted(std::ssize(cutOff), "tensor"), listSome(cutOff));
+      cutOff.empty() ? "" : tr(" and {} ({})", counted(std::ssize(cutOff), "tensor"), listSome(cutOff));
   return {Severity::Error, "truncated",
-          fmt::format("{} is truncated: it lacks the directory that ends a zip archive{}. Download or copy it again.",
-                      inQuotes(path), lost),
+          tr("{} is truncated: it lacks the directory that ends a zip archive{}. Download or copy it again.",
+             inQuotes(path), lost),
           cutOff.empty() ? "" : cutOff.front(), path};
 }
 
