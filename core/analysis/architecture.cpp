@@ -5,12 +5,12 @@
 #include <set>
 
 #include "core/analysis/gguf_settings.h"
-#include "core/analysis/layer_grid.h"
 #include "core/analysis/module_index.h"
 #include "core/analysis/roles.h"
 #include "core/analysis/signatures.h"
 #include "core/base/text.h"
 #include "core/base/translation.h"
+#include "core/tensor/names.h"
 
 namespace weighbridge {
 namespace {

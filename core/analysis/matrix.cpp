@@ -97,12 +97,4 @@ void forEachTile(const Tensor& matrix, const Box& region, Progress& progress,
   });
 }
 
-std::unique_ptr<Mapping> mappingOfRows(const Tensor& matrix, const Box& tile) {
-  std::optional<FileRange> range = matrix.fileRange();
-  if (!range || tile.extent[1] != matrix.shape()[1]) return nullptr;
-  range->offset += bytesOf(matrix.dtype(), tile.start[0] * tile.extent[1]);
-  auto mapping = std::make_unique<Mapping>(*range, bytesOf(matrix.dtype(), tile.count()));
-  return mapping->data() ? std::move(mapping) : nullptr;
-}
-
 }  // namespace weighbridge

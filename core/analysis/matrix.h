@@ -1,11 +1,12 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 
 #include "core/base/scratch.h"
 #include "core/io/chunks.h"
-#include "core/io/mapping.h"
+#include "core/io/file_run.h"
 #include "core/io/values.h"
 
 // Two-dimensional views of any tensor, and the loop over their rows. A "matrix" is a tensor of rank 2.
@@ -41,21 +42,20 @@ TensorPtr valuesIn(TensorPtr tensor, Box box);
 void forEachTile(const Tensor& matrix, const Box& region, Progress& progress,
                  const std::function<void(const Box&)>& visit);
 
-/// Null unless the tile is whole rows that can be seen in place.
-std::unique_ptr<Mapping> mappingOfRows(const Tensor& matrix, const Box& tile);
-
 /// Calls `visit(row, values)` for each row of a tile, in order.
 template <class Number, class Visit>
 void forEachRow(const Tensor& matrix, const Box& tile, const Visit& visit) {
   const int64_t width = tile.extent[1];
   const int64_t rowsAtOnce = matrix.tile().empty() ? std::max<int64_t>(1, kChunkBytes / 2 / width) : tile.extent[0];
   const Scratch buffer(rowsAtOnce * width * sizeof(Number));
-  const std::unique_ptr<Mapping> mapping = mappingOfRows(matrix, tile);
+  std::optional<FileRun> run;
+  if (width == matrix.shape()[1] && matrix.fileRange()) {
+    run.emplace(matrix, tile.start[0] * width, tile.count(), rowsAtOnce * width);
+  }
   for (int64_t done = 0; done < tile.extent[0]; done += rowsAtOnce) {
     const Box rows{{tile.start[0] + done, tile.start[1]}, {std::min(rowsAtOnce, tile.extent[0] - done), width}};
-    if (mapping) {
-      decode(matrix.dtype(), mapping->data() + bytesOf(matrix.dtype(), done * width), rows.count(),
-             buffer.data<Number>());
+    if (run) {
+      decode(matrix.dtype(), run->read(done * width, rows.count()), rows.count(), buffer.data<Number>());
     } else {
       readValues(matrix, rows, buffer.data<Number>());
     }
@@ -63,7 +63,7 @@ void forEachRow(const Tensor& matrix, const Box& tile, const Visit& visit) {
       visit(rows.start[0] + i, std::span<const Number>(buffer.data<Number>() + i * width, width));
     }
   }
-  if (mapping) mapping->confirm();
+  if (run) run->confirm();
 }
 
 }  // namespace weighbridge

@@ -4,7 +4,6 @@
 
 #include "core/analysis/architecture.h"
 #include "core/analysis/checks.h"
-#include "core/analysis/layer_grid.h"
 #include "core/analysis/roles.h"
 #include "core/base/text.h"
 #include "core/base/translation.h"

@@ -3,7 +3,6 @@
 #include <array>
 
 #include "core/analysis/gguf_settings.h"
-#include "core/analysis/layer_grid.h"
 #include "core/analysis/roles.h"
 #include "core/base/translation.h"
 #include "core/compare/derived_tensors.h"

@@ -6,10 +6,10 @@
 #include <unordered_map>
 
 #include "core/analysis/gguf_settings.h"
-#include "core/analysis/layer_grid.h"
 #include "core/compare/gguf_names.h"
 #include "core/compare/moved_tensors.h"
 #include "core/edit/pattern.h"
+#include "core/tensor/names.h"
 
 namespace weighbridge {
 namespace {

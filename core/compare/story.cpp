@@ -3,10 +3,10 @@
 #include <array>
 #include <map>
 
-#include "core/analysis/layer_grid.h"
 #include "core/analysis/roles.h"
 #include "core/base/text.h"
 #include "core/base/translation.h"
+#include "core/tensor/names.h"
 
 namespace weighbridge {
 namespace {

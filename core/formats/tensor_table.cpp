@@ -43,7 +43,6 @@ class TableVisitor : public JsonVisitor {
 
   void close(int depth) override {
     if (depth < 2 || !inMetadata_) return;
-    countMetadataValue();
     value_.close(depth);
     addMetadataIfComplete();
   }
@@ -60,7 +59,6 @@ class TableVisitor : public JsonVisitor {
     if (depth < 2) {
       if (!inMetadata_ || !value.is_null()) refuse();
     } else if (inMetadata_) {
-      countMetadataValue();
       value_.scalar(depth, value);
       addMetadataIfComplete();
     } else if (numbers_ && depth == 3 && value.is_number_integer()) {
@@ -73,8 +71,6 @@ class TableVisitor : public JsonVisitor {
   TensorTable table;
 
  private:
-  void countMetadataValue() { checkMetadataCount(++metadataValues_, subject_); }
-
   void addMetadataIfComplete() {
     if (!value_.isComplete()) return;
     Json value = value_.take();
@@ -92,11 +88,10 @@ class TableVisitor : public JsonVisitor {
 
   std::string subject_;
   bool inMetadata_ = false;
-  int64_t metadataValues_ = 0;
   std::string* text_ = nullptr;
   Shape* numbers_ = nullptr;
   std::string metadataKey_;
-  /// The metadata value that is being read.
+  /// The metadata value that is being read. It counts all of them against its limit.
   JsonBuilder value_;
 };
 

@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 
+#include <atomic>
+
 #include "core/base/scratch.h"
 #include "core/io/chunks.h"
 #include "core/io/file.h"
@@ -118,6 +120,7 @@ void OutputFile::write(int64_t offset, const TensorPtr& tensor, Progress& progre
   const bool rowsShareBytes = tensor->rank() > 0 && tensor->shape().back() % info(dtype).blockElements != 0;
   const TensorPtr source = rowsShareBytes ? reshaped(tensor, {tensor->count()}) : tensor;
   const ChunkPlan plan = planForWriting(*source);
+  std::atomic<bool> hadGaps = false;
   parallelFor(plan.batchCount(), [&](int64_t batch) {
     PatientWriter writer(*this);
     int64_t start = -1;
@@ -135,9 +138,9 @@ void OutputFile::write(int64_t offset, const TensorPtr& tensor, Progress& progre
     });
     writer.finish();
     // A range with gaps would reach the disk again with each tile that fills them.
-    if (written == end - start) startFlush(start, written);
+    written == end - start ? startFlush(start, written) : hadGaps.store(true);
   });
-  if (!source->tile().empty()) startFlush(offset, source->bytes());
+  if (hadGaps) startFlush(offset, source->bytes());
 }
 
 void OutputFile::copy(int64_t offset, FileRange from, int64_t count, Progress& progress) {

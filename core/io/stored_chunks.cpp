@@ -1,43 +1,10 @@
 #include "core/io/stored_chunks.h"
 
 #include "core/base/scratch.h"
-#include "core/io/file.h"
-#include "core/io/mapping.h"
+#include "core/io/file_run.h"
 #include "core/io/views.h"
 
 namespace weighbridge {
-namespace {
-
-/// A batch's run of a tensor that lies in a file.
-class FileRun {
- public:
-  FileRun(const Tensor& tensor, int64_t first, int64_t count, int64_t chunkElements)
-      : dtype_(tensor.dtype()),
-        range_(rangeFrom(tensor, first)),
-        mapping_(range_, bytesOf(dtype_, count)),
-        buffer_(bytesOf(dtype_, chunkElements)) {}
-
-  /// Valid until the next call.
-  const std::byte* read(int64_t first, int64_t count) const {
-    if (mapping_.data()) return mapping_.data() + bytesOf(dtype_, first);
-    range_.file->read(range_.offset + bytesOf(dtype_, first), bytesOf(dtype_, count), buffer_.data());
-    return buffer_.data();
-  }
-  void confirm() const { mapping_.confirm(); }
-
- private:
-  static FileRange rangeFrom(const Tensor& tensor, int64_t first) {
-    const FileRange whole = tensor.fileRange().value();
-    return {whole.file, whole.offset + bytesOf(tensor.dtype(), first)};
-  }
-
-  DType dtype_;
-  FileRange range_;
-  Mapping mapping_;
-  Scratch buffer_;
-};
-
-}  // namespace
 
 StoredChunks::StoredChunks(const Tensor& tensor)
     : a_(inStoredOrder(tensor)), chunkElements_(elementsIn(kChunkBytes, a_.dtype())) {

@@ -1,5 +1,7 @@
 #include "core/tensor/names.h"
 
+#include <charconv>
+
 namespace weighbridge {
 
 std::vector<std::string_view> partsOfName(std::string_view name) {
@@ -47,6 +49,34 @@ std::vector<std::string> runsOfDigits(std::string_view text) {
 
 bool isNumber(std::string_view text) {
   return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+std::optional<LayerName> splitAtLayer(std::string_view name) {
+  for (size_t begin = 0; begin < name.size();) {
+    const size_t end = std::min(name.find('.', begin), name.size());
+    size_t digits = end;
+    while (digits > begin && name[digits - 1] >= '0' && name[digits - 1] <= '9') --digits;
+    if (digits < end && end - digits < 10) {
+      const std::string_view word = name.substr(begin, digits - begin);
+      if (word.empty() || word == "layer_" || word == "layers_" || word == "block_" || word == "blocks_" ||
+          word == "expert_") {
+        int64_t layer = 0;
+        std::from_chars(name.data() + digits, name.data() + end, layer);
+        return LayerName{name.substr(0, digits), layer, name.substr(std::min(end + 1, name.size()))};
+      }
+    }
+    begin = end + 1;
+  }
+  return std::nullopt;
+}
+
+std::string withoutNumbers(std::string_view name) {
+  std::string kind;
+  while (const auto split = splitAtLayer(name)) {
+    kind.append(split->stack).append(split->part.empty() ? "*" : "*.");
+    name = split->part;
+  }
+  return kind.append(name);
 }
 
 }  // namespace weighbridge

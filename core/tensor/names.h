@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,5 +24,17 @@ std::vector<std::string_view> tailsOf(std::string_view name);
 /// Runs of digits and runs of anything else, in turn.
 std::vector<std::string> runsOfDigits(std::string_view text);
 bool isNumber(std::string_view text);
+
+/// "model.layers.7.mlp.up_proj.weight" is layer 7 of the stack "model.layers.", and its part is "mlp.up_proj.weight".
+struct LayerName {
+  std::string_view stack;
+  int64_t layer;
+  std::string_view part;
+};
+
+/// Splits at the first number that is a dotted part of its own, or ends one such as "layer_7".
+std::optional<LayerName> splitAtLayer(std::string_view name);
+/// With "*" for each such number, which makes the repeats of one kind of tensor equal.
+std::string withoutNumbers(std::string_view name);
 
 }  // namespace weighbridge

@@ -106,7 +106,7 @@ class LimitsTest : public Test {
     if (isSanitized()) QSKIP("Too slow under sanitizers.");
     expectRefusal(safetensors({{"{"}, {R"("":{},)", 5'000'001}, {R"("":{}})"}}), "5,000,000 tensors", 1500);
     expectRefusal(write("index.json", {{R"({"weight_map":{)"}, {R"("":"",)", 5'000'001}}), "5,000,000 tensors", 800);
-    expectRefusal(safetensors({{R"({"__metadata__":{"k":[)"}, {"0,", 8'000'001}, {"0]}}"}}), "8,000,000 metadata", 400);
+    expectRefusal(safetensors({{R"({"__metadata__":{"k":[)"}, {"0,", 8'000'001}, {"0]}}"}}), "8,000,000 values", 400);
     expectRefusal(pickle({{"N0", 30'000'001}}), "60,000,000 opcodes");
   }
 

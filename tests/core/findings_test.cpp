@@ -4,6 +4,7 @@
 #include "core/analysis/roles.h"
 #include "core/analysis/vocabulary.h"
 #include "core/formats/open.h"
+#include "core/tensor/names.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "core/base/text.h"
+#include "core/tensor/names.h"
 #include "ui/document/name_filter.h"
 #include "ui/widgets/text.h"
 

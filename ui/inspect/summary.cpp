@@ -1,4 +1,5 @@
 #include "ui/inspect/summary.h"
+#include "core/tensor/names.h"
 
 namespace weighbridge::ui {
 namespace {

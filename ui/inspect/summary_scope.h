@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/analysis/layer_grid.h"
+#include "core/tensor/names.h"
 
 namespace weighbridge::ui {
 

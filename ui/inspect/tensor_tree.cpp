@@ -3,8 +3,8 @@
 #include <map>
 #include <ranges>
 
-#include "core/analysis/layer_grid.h"
 #include "core/base/text.h"
+#include "core/tensor/names.h"
 #include "ui/inspect/tensor_filter.h"
 
 namespace weighbridge::ui {
