@@ -16,7 +16,7 @@ void printFindings(const Findings& findings) {
 std::string describeTotals(const Totals& totals) {
   return fmt::format("{}{}, {} parameters, {}", counted(totals.tensors, "tensor"),
                      totals.aliases > 0 ? fmt::format(" ({} tied)", formatExact(totals.aliases)) : "",
-                     formatCount(totals.parameters), formatBytes(totals.bytes));
+                     totals.parametersText(), totals.bytesText());
 }
 
 bool hasUnreadablePart(const Checkpoint& checkpoint) {

@@ -38,16 +38,9 @@ void copyAllAliases(Draft& draft) {
   }
 }
 
-void addTotals(const Totals& totals, ExportPlan& plan) {
-  plan.totals.tensors += totals.tensors;
-  plan.totals.aliases += totals.aliases;
-  plan.totals.parameters += totals.parameters;
-  plan.totals.bytes += totals.bytes;
-}
-
 void addWeights(std::string name, const Format& format, Draft draft, ExportPlan& plan) {
   if (format.ties == TieSupport::InMetadata) recordTiesInMetadata(draft, plan.findings);
-  addTotals(plan.weights.emplace_back(std::move(name), &format, Checkpoint(std::move(draft))).contents.totals(), plan);
+  plan.totals += plan.weights.emplace_back(std::move(name), &format, Checkpoint(std::move(draft))).contents.totals();
 }
 
 void planFile(Draft draft, const Format& format, ExportPlan& plan) {
@@ -93,7 +86,7 @@ void planFolder(Draft draft, const ExportOptions& options, ExportPlan& plan) {
       if (!finding.tensor.empty()) finding.tensor.insert(0, component.name + ".");
       plan.findings.push_back(std::move(finding));
     }
-    addTotals(part.totals, plan);
+    plan.totals += part.totals;
     plan.components.push_back(std::move(part));
   }
 }

@@ -33,17 +33,12 @@ struct Checkpoint::State {
         if (entries[i].isAlias == aliases) storedIndex[i] = byTensor.insert(i, tensorAt);
       }
     }
-    totals.tensors = std::ssize(entries);
     for (int i = 0; i < std::ssize(entries); ++i) {
       entries[i].isAlias = storedIndex[i] != i;
-      if (entries[i].isAlias) {
-        ++totals.aliases;
-      } else if (totals.bytes > kMaxElements << 20 || totals.parameters > kMaxElements << 20) {
+      if (totals.bytes > kMaxElements << 20 || totals.parameters > kMaxElements << 20) {
         throw Error("The tensors add up to more than 2^60 bytes or elements.");
-      } else {
-        totals.parameters += entries[i].tensor->count();
-        totals.bytes += entries[i].tensor->bytes();
       }
+      totals += Totals::of(*entries[i].tensor, entries[i].isAlias);
     }
   }
 

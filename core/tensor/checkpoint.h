@@ -9,6 +9,7 @@
 #include "core/tensor/finding.h"
 #include "core/tensor/metadata.h"
 #include "core/tensor/tensor.h"
+#include "core/tensor/totals.h"
 
 namespace weighbridge {
 
@@ -62,14 +63,6 @@ struct Draft {
   /// What steps have to say; Origin::findings are about the files.
   Findings findings;
   std::vector<DroppedEntry> dropped;
-};
-
-/// Ties count once in `parameters` and `bytes`.
-struct Totals {
-  int64_t tensors = 0;
-  int64_t aliases = 0;
-  int64_t parameters = 0;
-  int64_t bytes = 0;
 };
 
 /// An immutable value that is cheap to copy and safe to share between threads.

@@ -3,7 +3,6 @@
 #include <QFile>
 
 #include "core/base/text.h"
-#include "ui/inspect/tree_csv.h"
 #include "ui/widgets/text.h"
 
 namespace weighbridge::ui {

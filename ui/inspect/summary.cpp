@@ -27,11 +27,8 @@ Summary::Summary(Checkpoint whole, const SummaryScope& scope, Progress& progress
     if (!scope.holds(entry.name)) continue;
     entries.push_back(&entry);
     names.push_back(std::string_view(entry.name).substr(skipped));
-    ++totals.tensors;
-    totals.aliases += entry.isAlias;
+    totals += Totals::of(*entry.tensor, entry.isAlias);
     if (entry.isAlias) continue;
-    totals.parameters += entry.tensor->count();
-    totals.bytes += entry.tensor->bytes();
     bytesByType[entry.tensor->dtype()] += entry.tensor->bytes();
     bytesByRole[static_cast<int>(roleOf(entry.name))] += entry.tensor->bytes();
   }

@@ -113,8 +113,8 @@ void SummaryPage::showSubtitle() {
 
 void SummaryPage::showTotals() {
   const Totals& totals = summary_->totals;
-  figures_->set(kParameters, displayText(formatCount(totals.parameters)), displayText(formatExact(totals.parameters)));
-  figures_->set(kSize, displayText(formatBytes(totals.bytes)), displayText(counted(totals.bytes, "byte")));
+  figures_->set(kParameters, displayText(totals.parametersText()), exactAmountsOf(totals));
+  figures_->set(kSize, displayText(totals.bytesText()), exactAmountsOf(totals));
   figures_->set(kTensors, displayText(formatExact(totals.tensors)), tr("%1 of them tied").arg(totals.aliases));
 }
 

@@ -135,10 +135,7 @@ void TensorTree::rollUp() {
     const NodeFacts facts = factsOf(node);
     NodeFacts& parent = groupFacts_[nodes_[node.parent].group];
     parent.dtype = parent.totals.tensors == 0 || parent.dtype == facts.dtype ? facts.dtype : std::nullopt;
-    parent.totals.tensors += facts.totals.tensors;
-    parent.totals.aliases += facts.totals.aliases;
-    parent.totals.parameters += facts.totals.parameters;
-    parent.totals.bytes += facts.totals.bytes;
+    parent.totals += facts.totals;
   }
 }
 
@@ -178,8 +175,7 @@ void TensorTree::sortChildren(Progress& progress) {
 NodeFacts TensorTree::factsOf(const TreeNode& node) const {
   if (node.entry < 0) return groupFacts_[node.group];
   const Entry& entry = entryOf(node);
-  return {entry.isAlias ? Totals{1, 1} : Totals{1, 0, entry.tensor->count(), entry.tensor->bytes()},
-          entry.tensor->dtype()};
+  return {Totals::of(*entry.tensor, entry.isAlias), entry.tensor->dtype()};
 }
 
 std::string_view TensorTree::labelOf(const TreeNode& node) const {

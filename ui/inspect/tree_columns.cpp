@@ -1,4 +1,5 @@
 #include "ui/inspect/tree_columns.h"
+#include "core/base/text.h"
 
 #include <set>
 
@@ -33,6 +34,8 @@ constexpr std::array<ColumnSpec, kTreeColumnCount - 1> kColumnSpecs{{
 
 ColumnContents::ColumnContents(const Checkpoint& checkpoint) {
   constexpr size_t kLongestShape = 22;
+  const auto isExpert = [](const Entry& entry) { return entry.name.find("experts.") != std::string::npos; };
+  repeats = std::ranges::any_of(checkpoint.entries(), isExpert) ? counted(888, "expert") : counted(888, "layer");
   std::set<Shape> seen;
   for (const Entry& entry : checkpoint.entries()) {
     if (nameOf(entry.tensor->dtype()).size() > type.size()) type = nameOf(entry.tensor->dtype());
@@ -43,9 +46,11 @@ ColumnContents::ColumnContents(const Checkpoint& checkpoint) {
 }
 
 void ColumnContents::fit(QHeaderView* header) const {
-  for (const auto& [column, text] : {std::pair(TreeColumn::Shape, shape), {TreeColumn::Type, type}}) {
-    header->resizeSection(static_cast<int>(column), header->fontMetrics().horizontalAdvance(text.c_str()) + 16);
-  }
+  const auto widthOf = [header](const std::string& text) {
+    return header->fontMetrics().horizontalAdvance(text.c_str()) + 16;
+  };
+  header->resizeSection(static_cast<int>(TreeColumn::Shape), std::max(widthOf(shape), widthOf(repeats)));
+  header->resizeSection(static_cast<int>(TreeColumn::Type), widthOf(type));
 }
 
 QList<QAction*> setUpColumns(QHeaderView* header) {

@@ -17,7 +17,9 @@ struct ColumnContents {
   /// Leaves the names all the room that the two can spare.
   void fit(QHeaderView* header) const;
 
-  std::string shape = "888 layers";
+  std::string shape;
+  /// What the Shape column says of a group: "888 layers".
+  std::string repeats;
   std::string type = "mixed";
 };
 

@@ -25,14 +25,6 @@ std::string csvFigures(const Tensor& tensor) {
 
 }  // namespace
 
-std::string csvCell(std::string_view text) {
-  std::string field = "\"";
-  // A spreadsheet would run text that starts like a formula.
-  if (text.find_first_of("=+-@\t\r") == 0) field += '\'';
-  for (const char c : text) field.append(c == '"' ? 2 : 1, c);
-  return field + '"';
-}
-
 std::string treeAsCsv(const TensorTree& tree, Progress& progress) {
   std::vector<const Entry*> entries;
   collectEntries(tree, tree.nodes().front(), entries);

@@ -4,9 +4,6 @@
 
 namespace weighbridge::ui {
 
-/// Quoted, and kept from passing for a formula.
-std::string csvCell(std::string_view text);
-
 /// One line for each tensor in the tree, in its order, with exact figures. Reads the values that are not known yet.
 std::string treeAsCsv(const TensorTree& tree, Progress& progress);
 

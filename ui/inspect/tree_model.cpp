@@ -77,9 +77,9 @@ Cell TreeModel::shapeCell(const TreeNode& node) const {
     return label.find_first_not_of("0123456789") == label.find('.') && !label.empty();
   };
   if (node.parent < 0 || !isNumbered(node.children.front()) || !isNumbered(node.children.back())) return {};
-  return Cell::text(
-      displayText(counted(std::ssize(node.children), node.path.ends_with("experts.") ? "expert" : "layer")),
-      Tone::Muted);
+  const int64_t count = std::ssize(node.children);
+  return Cell::text(displayText(node.path.ends_with("experts.") ? counted(count, "expert") : counted(count, "layer")),
+                    Tone::Muted);
 }
 
 Cell TreeModel::cell(int node, int column) const {
@@ -110,8 +110,7 @@ Cell TreeModel::amountCell(const TreeNode& node, TreeColumn column) const {
   const bool isSize = column == TreeColumn::Size;
   const auto amount = isSize ? &Totals::bytes : &Totals::parameters;
   const Totals whole = tree()->factsOf(tree()->nodes().front()).totals;
-  return Cell::number(displayText(isSize ? formatBytes(totals.bytes) : formatCount(totals.parameters)),
-                      displayText(counted(totals.parameters, "parameter") + ", " + counted(totals.bytes, "byte")),
+  return Cell::number(displayText(isSize ? totals.bytesText() : totals.parametersText()), exactAmountsOf(totals),
                       static_cast<double>(totals.*amount) / static_cast<double>(whole.*amount));
 }
 

@@ -46,6 +46,20 @@ QString exactValueText(long double value) {
   return QString::fromStdString(isInteger ? fmt::format("{:.0f}", value) : fmt::to_string(static_cast<double>(value)));
 }
 
+QString exactAmountsOf(const Totals& totals) {
+  const QString known = displayText(counted(totals.parameters, "parameter") + ", " + counted(totals.bytes, "byte"));
+  if (totals.unsized == 0) return known;
+  return QObject::tr("%1, and %2 of unknown size").arg(known, displayText(counted(totals.unsized, "tensor")));
+}
+
+std::string csvCell(std::string_view text) {
+  std::string field = "\"";
+  // A spreadsheet would run text that starts like a formula.
+  if (text.find_first_of("=+-@\t\r") == 0) field += '\'';
+  for (const char c : text) field.append(c == '"' ? 2 : 1, c);
+  return field + '"';
+}
+
 std::filesystem::path toPath(const QString& path) {
   return QFile::encodeName(path).toStdString();
 }

@@ -4,6 +4,8 @@
 #include <filesystem>
 #include <string_view>
 
+#include "core/tensor/totals.h"
+
 namespace weighbridge::ui {
 
 /// One line for display, with control characters spelled out. Not for text that goes back into a name.
@@ -21,6 +23,10 @@ QString withoutMnemonics(QString text);
 QString valueText(double value, int digits = 3);
 /// The shortest text that gives the number back.
 QString exactValueText(long double value);
+/// The parameters and bytes, and how many tensors they leave out.
+QString exactAmountsOf(const Totals& totals);
+/// Quoted, and kept from passing for a formula.
+std::string csvCell(std::string_view text);
 
 std::filesystem::path toPath(const QString& path);
 QString fromPath(const std::filesystem::path& path);

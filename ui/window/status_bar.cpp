@@ -42,10 +42,9 @@ void StatusBar::showTotals() {
   const Totals& totals = document->shown().totals();
   totals_->setText(QString("%1 · %2 · %3")
                        .arg(displayText(counted(totals.tensors, "tensor")),
-                            totals.parameters == 1
-                                ? tr("1 parameter")
-                                : tr("%1 parameters").arg(displayText(formatCount(totals.parameters))),
-                            displayText(formatBytes(totals.bytes))));
+                            totals.parameters == 1 ? tr("1 parameter")
+                                                   : tr("%1 parameters").arg(displayText(totals.parametersText())),
+                            displayText(totals.bytesText())));
 }
 
 void StatusBar::showJob() {
