@@ -25,7 +25,8 @@ Finding nonFiniteFinding(const Entry& entry, const Moments& moments, Progress& p
   if (!hasNaN) {
     return {Severity::Warning,
             "non_finite",
-            tr("{}{}. A mask holds them on purpose; in a weight they mean overflow, so save it in a wider type.",
+            tr("{}{}. A mask holds them on purpose; in a weight they mean overflow, so go back to the checkpoint from "
+               "before the training run or the cast.",
                infinities, where),
             entry.name,
             "",

@@ -100,7 +100,7 @@ void rank(std::vector<ComparedPair>& pairs) {
   std::vector<std::tuple<Status, bool, double, size_t>> keys;
   for (const ComparedPair& pair : pairs) {
     const bool measured = pair.status == Status::Changed && pair.difference;
-    keys.emplace_back(pair.status, !measured || pair.difference->turnedNonFinite == 0,
+    keys.emplace_back(pair.status, !measured || !pair.difference->isFiniteOnOneSide(),
                       measured ? -pair.difference->relativeL2() : 0.0, keys.size());
   }
   std::ranges::sort(keys);

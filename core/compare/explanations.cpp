@@ -186,9 +186,9 @@ std::optional<Explanation> explainChange(const TensorPtr& a, const TensorPtr& b,
   const bool isComplex = info(a->dtype()).kind == DTypeKind::Complex || info(b->dtype()).kind == DTypeKind::Complex;
   if (!isComplex && isCast(*a, *b, progress)) return Explanation{"cast", tr("cast from {}", nameOf(a->dtype()))};
   // Moving elements keeps the norm, unless some are left out for not being finite; scaling keeps the direction.
-  if (measured.turnedNonFinite > 0 || std::abs(measured.squaresA - measured.squaresB) <= 1e-5L * measured.squaresA) {
+  if (measured.isFiniteOnOneSide() || std::abs(measured.squaresA - measured.squaresB) <= 1e-5L * measured.squaresA) {
     if (isTransposed(a, b, progress)) return Explanation{"transposed", tr("transposed")};
-    const bool movedFar = measured.relativeL2() > 1e-3 || measured.turnedNonFinite > 0;
+    const bool movedFar = measured.relativeL2() > 1e-3 || measured.isFiniteOnOneSide();
     if (auto explanation = movedFar ? explainHeadOrder(a, *b, progress) : std::nullopt) return explanation;
   }
   return std::abs(measured.cosine()) > 0.999 ? explainScaling(*a, *b, progress) : std::nullopt;

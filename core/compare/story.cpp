@@ -32,16 +32,22 @@ std::string joinSentences(Phrases sentences) {
 std::string typeChangeOf(const Comparison& comparison, const ComparedPair& pair) {
   const DType a = comparison.entryA(pair)->tensor->dtype();
   const DType b = comparison.entryB(pair)->tensor->dtype();
-  return a == b ? "" : fmt::format("{} → {}", nameOf(a), nameOf(b));
+  return a == b || a == DType::Unknown || b == DType::Unknown ? "" : fmt::format("{} → {}", nameOf(a), nameOf(b));
 }
 
 std::string describeChange(const Comparison& comparison, const ComparedPair& pair) {
   if (!pair.difference) return tr("bytes differ");
   const Difference& difference = *pair.difference;
-  if (difference.turnedNonFinite > 0) return tr("{} turned NaN or infinite", formatExact(difference.turnedNonFinite));
+  if (difference.turnedNonFinite > 0) return tr("{} turned NaN or Inf", formatExact(difference.turnedNonFinite));
+  if (difference.turnedFinite > 0) return tr("{} NaN or Inf in A", formatExact(difference.turnedFinite));
   if (std::isinf(difference.relativeL2())) return tr("was all zero");
   if (difference.squaresB == 0 && difference.squaresA > 0) return tr("is now all zero");
-  if (std::string types = typeChangeOf(comparison, pair); !types.empty()) return types;
+  if (const std::string types = typeChangeOf(comparison, pair); !types.empty()) {
+    // Quantizing changes values. A plain cast has an explanation of its own, so here something else has changed them.
+    const auto isQuantized = [](const Entry* entry) { return info(entry->tensor->dtype()).kind == DTypeKind::Block; };
+    return isQuantized(comparison.entryA(pair)) || isQuantized(comparison.entryB(pair)) ? types
+                                                                                        : tr("changed, and {}", types);
+  }
   if (difference.changed == difference.count) return tr("every element");
   const double share = static_cast<double>(difference.changed) / static_cast<double>(difference.count);
   return share < 0.001 ? counted(difference.changed, "element") : tr("{} of elements", formatShare(share));
@@ -55,7 +61,7 @@ std::string describeReshaping(const Comparison& comparison, const ComparedPair& 
             pair.difference->changed > 0 ? tr("changed") : tr("the same"));
 }
 
-std::string headlineOf(const Comparison& comparison) {
+std::string describeValues(const Comparison& comparison) {
   if (comparison.countOf(Status::Same) == std::ssize(comparison.pairs)) {
     return tr("No difference in {}.", counted(std::ssize(comparison.pairs), "tensor"));
   }
@@ -66,11 +72,19 @@ std::string headlineOf(const Comparison& comparison) {
     compared += pair.status == Status::Changed || isUnchanged(pair.status);
     if (pair.difference && pair.remark.empty() && !comparison.isEcho(pair)) overall.merge(*pair.difference);
   }
-  if (compared == 0) return tr("No tensor has a partner of its shape.");
+  const bool allWereRead = comparison.countOf(Status::Unreadable) == 0;
+  if (compared == 0) return allWereRead ? tr("No tensor has a partner of its shape.") : "";
+  if (changed == 0 && !allWereRead) return tr("No change in the {} that can.", formatExact(compared));
   if (changed == 0) return tr("No change in the {} that both have.", counted(compared, "tensor"));
   const double change = overall.relativeL2();
   return tr("{} of {} changed{}.", formatExact(changed), counted(compared, "tensor"),
             std::isnormal(change) ? tr(", by {} overall", formatChange(change)) : "");
+}
+
+std::string headlineOf(const Comparison& comparison) {
+  const int64_t unread = comparison.countOf(Status::Unreadable);
+  return joinSentences(
+      {unread > 0 ? tr("{} cannot be compared.", counted(unread, "tensor")) : "", describeValues(comparison)});
 }
 
 /// "0–3, 7".
@@ -220,8 +234,12 @@ Story storyOf(const Comparison& comparison) {
   const auto turnedNonFinite = [](const ComparedPair& pair) {
     return pair.difference && pair.difference->turnedNonFinite > 0;
   };
+  const auto turnedFinite = [](const ComparedPair& pair) {
+    return pair.difference && pair.difference->turnedFinite > 0;
+  };
   return {headlineOf(comparison),
           joinSentences({describeGroup(comparison, tr("Turned NaN or infinite"), turnedNonFinite),
+                         describeGroup(comparison, tr("NaN or infinite only in A"), turnedFinite),
                          comparison.countOf(Status::Changed) > 0 ? describeFrozen(comparison) : "",
                          describeTypes(comparison), withStatus(tr("Not readable"), Status::Unreadable),
                          withStatus(tr("Reshaped"), Status::Reshaped), withStatus(tr("Only in A"), Status::OnlyA),

@@ -114,15 +114,18 @@ bool differenceInDouble(const double* valuesA, const double* valuesB, int64_t co
   const auto relative = hn::Set(doubles, tolerance.relative);
   int64_t changed = 0;
   int64_t turnedNonFinite = 0;
+  int64_t turnedFinite = 0;
   for (int64_t i = 0; i < count; i += hn::Lanes(doubles)) {
     auto a = hn::LoadU(doubles, valuesA + i);
     auto b = hn::LoadU(doubles, valuesB + i);
     if constexpr (!AllFinite) {
       const auto finiteA = hn::Lt(hn::Abs(a), infinity);
-      const auto finite = hn::And(finiteA, hn::Lt(hn::Abs(b), infinity));
+      const auto finiteB = hn::Lt(hn::Abs(b), infinity);
+      const auto finite = hn::And(finiteA, finiteB);
       const auto alike = hn::Or(hn::Eq(a, b), hn::And(hn::IsNaN(a), hn::IsNaN(b)));
       changed += hn::CountTrue(doubles, hn::Not(hn::Or(finite, alike)));
       turnedNonFinite += hn::CountTrue(doubles, hn::AndNot(finite, finiteA));
+      turnedFinite += hn::CountTrue(doubles, hn::AndNot(finite, finiteB));
       a = hn::IfThenElseZero(finite, a);
       b = hn::IfThenElseZero(finite, b);
     }
@@ -137,6 +140,7 @@ bool differenceInDouble(const double* valuesA, const double* valuesB, int64_t co
     largest = hn::Max(largest, d);
   }
   difference = {count, changed, turnedNonFinite, hn::GetLane(hn::MaxOfLanes(doubles, largest))};
+  difference.turnedFinite = turnedFinite;
   difference.squaresA = laneSum(doubles, aa);
   difference.squaresB = laneSum(doubles, bb);
   difference.product = laneSum(doubles, ab);
@@ -199,6 +203,7 @@ Difference exactDifference(Elements a, Elements b, int64_t count, Tolerance tole
     if (!isFinite(x) || !isFinite(y)) {
       result.changed += !alike(x.real(), y.real()) || !alike(x.imag(), y.imag());
       result.turnedNonFinite += isFinite(x);
+      result.turnedFinite += isFinite(y);
       continue;
     }
     const long double distance = magnitude(y - x);
@@ -225,6 +230,7 @@ void Difference::merge(const Difference& other) {
   count += other.count;
   changed += other.changed;
   turnedNonFinite += other.turnedNonFinite;
+  turnedFinite += other.turnedFinite;
   maxAbs = std::max(maxAbs, other.maxAbs);
   squaresA += other.squaresA;
   squaresB += other.squaresB;

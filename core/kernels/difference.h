@@ -27,7 +27,10 @@ struct Difference {
   long double squaresB = 0;
   long double product = 0;
   long double squaredDistance = 0;
+  /// Positions that are finite in B and not in A.
+  int64_t turnedFinite = 0;
 
+  bool isFiniteOnOneSide() const { return turnedNonFinite + turnedFinite > 0; }
   double l2() const { return static_cast<double>(std::sqrt(squaredDistance)); }
   /// Infinite where A is all zero and B is not.
   double relativeL2() const {

@@ -27,6 +27,7 @@ class DifferenceTest : public Test {
       } else {
         result.changed += !isWithin(x.real(), y.real(), 0) || !isWithin(x.imag(), y.imag(), 0);
         result.turnedNonFinite += isFinite(x);
+        result.turnedFinite += isFinite(y);
       }
     }
     return result;
@@ -40,6 +41,7 @@ class DifferenceTest : public Test {
       const Difference actual = measureDifference({a.dtype, a.data()}, {b.dtype, b.data()}, expected.count, tolerance);
       QVERIFY2(actual.count == expected.count && actual.changed == expected.changed, title.c_str());
       QVERIFY2(actual.turnedNonFinite == expected.turnedNonFinite, title.c_str());
+      QVERIFY2(actual.turnedFinite == expected.turnedFinite, title.c_str());
       QVERIFY2(isWithin(actual.maxAbs, expected.maxAbs, 1e-7), title.c_str());
       QVERIFY2(isWithin(actual.l2(), expected.l2(), 1e-6), title.c_str());
       QVERIFY2(isWithin(actual.relativeL2(), expected.relativeL2(), 2e-6), title.c_str());

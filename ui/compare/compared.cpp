@@ -28,7 +28,7 @@ std::vector<MapCell> Compared::cellsBy(ChangeMeasure measure) const {
     // What a format's conversion did is no measure of change.
     if (!pair.difference || !pair.remark.empty()) return {};
     const Difference& difference = *pair.difference;
-    if (difference.turnedNonFinite > 0) return MapCell::of(NAN);
+    if (difference.isFiniteOnOneSide()) return MapCell::of(NAN);
     if (measure == ChangeMeasure::RelativeChange) return MapCell::of(difference.relativeL2());
     if (measure == ChangeMeasure::CosineDistance)
       return MapCell::of(std::isnan(difference.cosine()) ? 1 : 1 - difference.cosine());

@@ -188,7 +188,7 @@ void PairPage::showTensors(std::array<TensorPtr, 3> tensors) {
 }
 
 void PairPage::findLargest(const Difference& difference) {
-  const QString what = difference.turnedNonFinite > 0 || difference.maxAbs == 0
+  const QString what = difference.isFiniteOnOneSide() || difference.maxAbs == 0
                            ? tr("First NaN or infinity")
                            : tr("Largest difference %1").arg(valueText(static_cast<double>(difference.maxAbs)));
   searching_.start(

@@ -12,7 +12,7 @@ namespace weighbridge::ui {
 namespace {
 
 Tone toneOfPair(const ComparedPair& pair) {
-  if (pair.status == Status::Unreadable || (pair.difference && pair.difference->turnedNonFinite > 0))
+  if (pair.status == Status::Unreadable || (pair.difference && pair.difference->isFiniteOnOneSide()))
     return Tone::Error;
   if (pair.explanation || !pair.remark.empty()) return Tone::Accent;
   if (pair.status == Status::Changed) return Tone::Normal;
