@@ -39,7 +39,7 @@ ExitCode runConvert(const Invocation& invocation, Progress& progress) {
   for (const Path& path : plan.outputs()) outputs.push_back(path.string());
   std::vector<std::string> dropped;
   std::ranges::transform(checkpoint.parts().dropped, std::back_inserter(dropped), &DroppedEntry::name);
-  const Accounting accounting(source, checkpoint);
+  const Accounting accounting(source, checkpoint, plan.totals);
   if (invocation.has("--json")) {
     JsonReport report;
     report.add("written", dryRun ? Json::array() : Json(outputs));

@@ -8,10 +8,10 @@
 
 namespace weighbridge {
 
-Accounting::Accounting(const Checkpoint& source, const Checkpoint& result)
+Accounting::Accounting(const Checkpoint& source, const Checkpoint& result, const Totals& planned)
     : opened(source.totals().tensors),
-      written(result.totals().tensors - result.totals().aliases),
-      tied(result.totals().aliases),
+      written(planned.tensors - planned.aliases),
+      tied(result.totals().tensors - written),
       dropped(std::ssize(result.parts().dropped)) {
   // An entry continues the first of its sources, unless another already does.
   std::vector<char> continued(source.entries().size());

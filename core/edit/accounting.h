@@ -9,7 +9,8 @@ namespace weighbridge {
 /// What became of every tensor of the opened checkpoint.
 /// `opened + added` is always `written + tied + merged + dropped`.
 struct Accounting {
-  Accounting(const Checkpoint& source, const Checkpoint& result);
+  /// `planned` is of the export, in which a tied name may have become a copy.
+  Accounting(const Checkpoint& source, const Checkpoint& result, const Totals& planned);
 
   /// "805 tensors in → 201 written, 1 tied, 603 dropped"
   std::string headline() const;

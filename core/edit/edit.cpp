@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "core/base/position_index.h"
 #include "core/base/text.h"
@@ -118,7 +119,11 @@ void Edit::refuseQuantized(const std::vector<int>& entries) {
 }
 
 void Edit::mergeInto(int entry, int heir) {
-  std::ranges::copy(input.entries()[entry].sources, std::back_inserter(draft.entries[heir].sources));
+  std::vector<int>& sources = draft.entries[heir].sources;
+  // The pieces of a split may be fused again.
+  const std::unordered_set<int> known(sources.begin(), sources.end());
+  std::ranges::copy_if(input.entries()[entry].sources, std::back_inserter(sources),
+                       [&](int source) { return !known.contains(source); });
   consume(entry);
 }
 

@@ -112,7 +112,7 @@ std::string ExportPlan::refusal() const {
   return fmt::to_string(fmt::join(messages, "\n"));
 }
 
-ExportPlan planExport(const Checkpoint& checkpoint, const ExportOptions& options) {
+ExportPlan planContents(const Checkpoint& checkpoint, const ExportOptions& options) {
   const Format* format = formatOfOutput(options.target);
   ExportPlan plan{.target = options.target.has_filename() ? options.target : options.target.parent_path(),
                   .isFolder = format == nullptr};
@@ -125,6 +125,11 @@ ExportPlan planExport(const Checkpoint& checkpoint, const ExportOptions& options
   }
   if (options.ties == TieMode::Copy) copyAllAliases(draft);
   format ? planFile(std::move(draft), *format, plan) : planFolder(std::move(draft), options, plan);
+  return plan;
+}
+
+ExportPlan planExport(const Checkpoint& checkpoint, const ExportOptions& options) {
+  ExportPlan plan = planContents(checkpoint, options);
   checkTarget(checkpoint.origin(), options, plan);
   // What cannot be read has been refused above if it is still there, and is no concern if a step dropped it.
   for (const Finding& finding : checkpoint.parts().findings) plan.findings.push_back(finding);

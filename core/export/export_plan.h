@@ -60,6 +60,8 @@ struct ExportPlan {
   std::string refusal() const;
 };
 
+/// What would be written, and why it could not be, whatever lies at the target.
+ExportPlan planContents(const Checkpoint& checkpoint, const ExportOptions& options);
 ExportPlan planExport(const Checkpoint& checkpoint, const ExportOptions& options);
 
 }  // namespace weighbridge

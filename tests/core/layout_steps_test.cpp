@@ -123,7 +123,7 @@ class LayoutStepsTest : public Test {
         edited(source, R"({"op": "graft", "from": "parts/donor.safetensors", "match": "model.*"})");
     QCOMPARE(namesOf(grafted), namesOf(source));
     QCOMPARE(grafted.config()["vocab_size"], 5);
-    QCOMPARE(Accounting(source, grafted).headline(), "1 tensor in, 1 added → 1 written, 1 dropped");
+    QCOMPARE(Accounting(source, grafted, grafted.totals()).headline(), "1 tensor in, 1 added → 1 written, 1 dropped");
   }
 
   void conformIsLenientFilledOrStrict() {
@@ -154,7 +154,7 @@ class LayoutStepsTest : public Test {
     const Checkpoint result =
         edited(source, R"({"op": "fuse", "from": ["q", "k"], "to": "qk"}, {"op": "drop", "match": "x"},
                                                 {"op": "tie", "alias": "t", "to": "qk"})");
-    const Accounting accounting(source, result);
+    const Accounting accounting(source, result, result.totals());
     QCOMPARE(accounting.headline(), "3 tensors in, 1 added → 1 written, 1 tied, 1 merged, 1 dropped");
     QCOMPARE(accounting.drops(), Names{"Step 2 dropped 1: 'x'."});
     Progress progress;
