@@ -68,7 +68,7 @@ class ConvertTest : public WindowTest {
     QCOMPARE(textOf("stepOutcome"), "Values are equal; saves 8 B");
     exportTo("out.safetensors");
     QCOMPARE(openCheckpoint("out.safetensors").totals().bytes, 16);
-    QVERIFY(!document().hasUnsavedEdits());
+    QVERIFY(document().isExported());
     clickRow("previewTable", "net.head");
     press(Qt::Key_T, Qt::ControlModifier | Qt::ShiftModifier);
     QCOMPARE(document().result().totals().bytes, 24);

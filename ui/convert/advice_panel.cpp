@@ -69,9 +69,9 @@ AdvicePanel::AdvicePanel(Document& document)
 AdvicePanel::Outlook AdvicePanel::lookAt(const Checkpoint& result, const std::optional<Checkpoint>& reference,
                                          Progress& progress) {
   Outlook outlook;
+  outlook.offers = offerDroppingDamage(result);
+  if (!outlook.offers.empty()) return outlook;
   if (!reference) {
-    outlook.offers = offerDroppingDamage(result);
-    if (!outlook.offers.empty()) return outlook;
     outlook.advice = suggestUnwrapping(result, progress);
     if (outlook.advice.suggestions.empty()) outlook.offers = offerTies(result, progress);
     return outlook;

@@ -19,10 +19,12 @@ Path suggestedTarget(const Origin& source, const Format* format) {
   return target += fmt::format("-edited{}", format ? format->extensions.front() : "");
 }
 
-ExportDialog::ExportDialog(Checkpoint source, Checkpoint result, const ExportChoice& initial, QWidget* parent)
+ExportDialog::ExportDialog(Checkpoint source, Checkpoint result, const ExportChoice& initial, Findings cautions,
+                           QWidget* parent)
     : QDialog(parent),
       source_(source),
       checkpoint_(result),
+      cautions_(std::move(cautions)),
       form_(new QFormLayout),
       format_(new QComboBox),
       path_(new QLineEdit(fromPath(initial.options.target))),
@@ -134,7 +136,8 @@ void ExportDialog::replan() {
       [source = source_, checkpoint = checkpoint_, options, shardSize = shardSize_->text().toStdString()](Progress&) {
         ExportOptions sized = options;
         if (!formatOfOutput(options.target)) sized.maxShardBytes = parseByteSize(shardSize);
-        return std::tuple(planExport(checkpoint, sized), sized, Accounting(source, checkpoint));
+        const ExportPlan plan = planExport(checkpoint, sized);
+        return std::tuple(plan, sized, Accounting(source, checkpoint, plan.totals));
       },
       [this](std::tuple<ExportPlan, ExportOptions, Accounting> planned) {
         auto& [plan, sized, accounting] = planned;
@@ -171,6 +174,7 @@ void ExportDialog::showPlan(ExportPlan plan, const Accounting& accounting) {
   }));
   copy_->setEnabled(isPossible);
   Findings findings = plan.findings;
+  findings.insert(findings.begin() + countOf(findings, Severity::Error), cautions_.begin(), cautions_.end());
   if (plan.replaces && isPossible) {
     const QString what =
         plan.replacesSource ? tr("This replaces the checkpoint you opened, once the new one is complete.")

@@ -25,7 +25,7 @@ Path suggestedTarget(const Origin& source, const Format* format);
 class ExportDialog : public QDialog {
   Q_OBJECT
  public:
-  ExportDialog(Checkpoint source, Checkpoint result, const ExportChoice& initial, QWidget* parent);
+  ExportDialog(Checkpoint source, Checkpoint result, const ExportChoice& initial, Findings cautions, QWidget* parent);
 
  signals:
   void confirmed(const ExportPlan& plan, const ExportChoice& choice);
@@ -44,6 +44,7 @@ class ExportDialog : public QDialog {
 
   Checkpoint source_;
   Checkpoint checkpoint_;
+  Findings cautions_;
   ExportOptions options_;
   std::optional<ExportPlan> plan_;
   QFormLayout* form_;

@@ -21,19 +21,20 @@ FitBar::FitBar(Workspace& workspace, Document& document)
       reference_(makeMenuButton({}, "reference")),
       state_((new Label)->eliding(Qt::ElideRight)),
       row_(makeRow({new Label(tr("Must fit")), reference_, state_}, 10)) {
-  static constexpr std::array kNames{"countFits", "countMissing", "countUnexpected", "countMismatched"};
+  static constexpr std::array kNames{"countFits", "countMissing", "countUnexpected", "countMismatched",
+                                     "countUnreadable"};
   reference_->setAccessibleName(tr("Must fit"));
   state_->setObjectName("referenceState");
   for (size_t i = 0; i < counts_.size(); ++i) {
     row_->addWidget(counts_[i] = new Label);
     counts_[i]->setObjectName(kNames[i]);
+    counts_[i]->hide();
   }
   row_->addStretch(1);
   body()->addLayout(row_);
   connect(reference_->menu(), &QMenu::aboutToShow, this, &FitBar::fillMenu);
   connect(&document, &Document::referenceChanged, this, &FitBar::showReference);
   showReference();
-  showFit(nullptr);
 }
 
 void FitBar::fillMenu() {
@@ -61,14 +62,28 @@ void FitBar::showReference() {
   state_->showText(document_.reference() ? QString() : tr("Opening…"), Tone::Muted);
 }
 
-void FitBar::showFit(const Fit* fit) {
+void FitBar::showFit(const Preview& preview) {
+  const std::optional<Fit>& fit = preview.fit;
   const std::array texts{tr("%1 fit"), tr("%1 missing"), tr("%1 unexpected"), tr("%1 wrong shape")};
-  for (size_t i = 0; i < counts_.size(); ++i) {
+  QStringList wrong;
+  for (size_t i = 0; i < texts.size(); ++i) {
     const auto status = static_cast<FitStatus>(i);
-    const int64_t count = fit ? fit->countOf(status) : 0;
-    const QString text = (count > 0 ? markOf(status) + " " : "") + texts[i].arg(displayText(formatExact(count)));
-    counts_[i]->showText(fit ? text : QString(), count > 0 ? toneOf(status) : Tone::Muted);
+    const int64_t count = fit ? fit->countOf(status) - (status == FitStatus::Fits ? preview.unreadable : 0) : 0;
+    const QString text = texts[i].arg(displayText(formatExact(count)));
+    const bool isShown = fit && (count > 0 || preview.unreadable == 0);
+    counts_[i]->showText(!isShown    ? QString()
+                         : count > 0 ? markOf(status) + " " + text
+                                     : text,
+                         count > 0 ? toneOf(status) : Tone::Muted);
+    if (count > 0 && status != FitStatus::Fits) wrong << text;
   }
+  const QString unreadable =
+      tr("%1 %2 unreadable").arg(markOf(Severity::Error), displayText(formatExact(preview.unreadable)));
+  counts_.back()->showText(preview.unreadable > 0 ? unreadable : QString(), Tone::Error);
+  misfits_ =
+      wrong.isEmpty()
+          ? QString()
+          : tr("It does not quite fit %1: %2.").arg(displayText(fit->reference.origin().title), wrong.join(", "));
 }
 
 }  // namespace weighbridge::ui

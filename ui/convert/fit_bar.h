@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "core/edit/fit.h"
+#include "ui/convert/preview.h"
 #include "ui/document/workspace.h"
 #include "ui/widgets/card.h"
 
@@ -20,8 +20,9 @@ class FitBar : public Card {
 
   QHBoxLayout* row() const { return row_; }
   void askForReference() { reference_->showMenu(); }
-  /// Null while there is no reference.
-  void showFit(const Fit* fit);
+  void showFit(const Preview& preview);
+  /// A sentence on what does not fit; empty if all does, or there is no reference.
+  const QString& misfits() const { return misfits_; }
 
  private:
   void fillMenu();
@@ -31,7 +32,9 @@ class FitBar : public Card {
   Document& document_;
   QPushButton* reference_;
   Label* state_;
-  std::array<Label*, 4> counts_{};
+  /// One for each FitStatus, and the unreadable.
+  std::array<Label*, 5> counts_{};
+  QString misfits_;
   QHBoxLayout* row_;
 };
 

@@ -30,8 +30,11 @@ const Entry* nearestByName(const Checkpoint& checkpoint, const std::vector<int>&
 }  // namespace
 
 Preview::Preview(Evaluation shown, PreviewOptions chosen, Progress& progress)
-    : evaluation(std::move(shown)), options(std::move(chosen)), accounting(evaluation.source, evaluation.result()) {
+    : evaluation(std::move(shown)), options(std::move(chosen)) {
   if (options.reference) fit.emplace(evaluation.result(), *options.reference);
+  for (int i = 0; fit && i < std::ssize(fit->statuses); ++i) {
+    unreadable += fit->statuses[i] == FitStatus::Fits && !fit->checkpoint.entries()[i].tensor->problem().empty();
+  }
   if (options.step >= 0 && options.step < std::ssize(evaluation.steps)) {
     enteringStep_ = entriesBySource(evaluation.inputOf(options.step), evaluation.source.entries().size());
     leavingStep_ = entriesBySource(evaluation.steps[options.step].result, evaluation.source.entries().size());

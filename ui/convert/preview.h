@@ -3,7 +3,6 @@
 #include <string>
 #include <vector>
 
-#include "core/edit/accounting.h"
 #include "core/edit/cast_preview.h"
 #include "core/edit/fit.h"
 
@@ -47,8 +46,9 @@ class Preview {
 
   Evaluation evaluation;
   PreviewOptions options;
-  Accounting accounting;
   std::optional<Fit> fit;
+  /// Of the tensors that fit by name and shape, those that cannot be read.
+  int64_t unreadable = 0;
   std::vector<PreviewRow> rows;
 
  private:

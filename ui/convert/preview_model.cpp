@@ -34,6 +34,12 @@ std::string beforeAndAfter(std::string_view before, std::string_view after) {
   return before == after ? std::string(after) : fmt::format("{} → {}", before, after);
 }
 
+/// Neither shape nor type would show this change: reordered rows, a transposed square, a graft.
+bool isRewrittenInPlace(const Entry* before, const Entry& after) {
+  if (!before || before->isAlias || after.isAlias || before->tensor == after.tensor) return false;
+  return before->tensor->shape() == after.tensor->shape() && before->tensor->dtype() == after.tensor->dtype();
+}
+
 Cell missingCell(const Entry& wanted, int column) {
   if (column == PreviewModel::Against)
     return Cell::text(markOf(FitStatus::Missing) + PreviewModel::tr(" missing"), Tone::Error);
@@ -104,7 +110,11 @@ Cell PreviewModel::afterCell(const PreviewRow& row) const {
   if (row.failsStep >= 0) return Cell::text(name, Tone::Error);
   const auto [from, to] = preview_->highlightedChange(row);
   Cell result{.runs = highlightNewParts(name, displayText(from), displayText(to))};
-  if (lora::holdsAMerge(after->tensor)) result.marks.append({tr(" + LoRA"), Tone::Accent});
+  if (lora::holdsAMerge(after->tensor)) {
+    result.marks.append({tr(" + LoRA"), Tone::Accent});
+  } else if (isRewrittenInPlace(preview_->beforeOf(row), *after)) {
+    result.marks.append({tr(" · rewritten"), Tone::Accent});
+  }
   if (after->isAlias) {
     result.runs.append({" ⇄ " + displayText(preview_->evaluation.result().stored(*after).name), Tone::Accent});
   }
@@ -149,7 +159,7 @@ Cell PreviewModel::roundingCell(const PreviewRow& row) const {
 }
 
 Cell PreviewModel::fitCell(const PreviewRow& row) const {
-  if (!preview_->fit || row.after < 0) return {};
+  if (!preview_->fit || row.after < 0 || !preview_->afterOf(row)->tensor->problem().empty()) return {};
   const FitStatus status = preview_->fit->statuses[row.after];
   const QString mark = markOf(status) + " ";
   if (status != FitStatus::Mismatched)

@@ -1,6 +1,7 @@
 #include "ui/convert/result_bar.h"
 
 #include "core/base/text.h"
+#include "core/edit/accounting.h"
 #include "ui/convert/field_text.h"
 #include "ui/document/checkpoint_menu.h"
 #include "ui/widgets/text.h"
@@ -14,6 +15,19 @@ QString shortTitleOf(const Format* format) {
 
 }  // namespace
 
+struct ResultBar::Forecast {
+  Forecast(const Checkpoint& source, const Checkpoint& result, const ExportPlan& plan)
+      : accounting(source, result, plan.totals),
+        sizes(source.totals().bytesText() + " → " + plan.totals.bytesText()),
+        copiesTies(accounting.tied < result.totals().aliases),
+        refusal(plan.refusal()) {}
+
+  Accounting accounting;
+  std::string sizes;
+  bool copiesTies;
+  std::string refusal;
+};
+
 ResultBar::ResultBar(Workspace& workspace, Document& document)
     : workspace_(workspace),
       document_(document),
@@ -25,6 +39,7 @@ ResultBar::ResultBar(Workspace& workspace, Document& document)
       format_(makeMenuButton({}, "resultFormat")),
       export_(makePrimaryButton(tr("Export…"), "export", [this] { emit exportRequested(); })) {
   counts_->setObjectName("convertCounts");
+  sizes_->setObjectName("convertSizes");
   format_->setAccessibleName(tr("Export format"));
   std::vector<const Format*> formats{nullptr};
   std::ranges::copy(allFormats(), std::back_inserter(formats));
@@ -60,25 +75,51 @@ void ResultBar::compareWith(Document* other, bool original) {
   workspace_.compare({other, original && !other->recipe().empty()}, {&document_});
 }
 
-void ResultBar::showAccounting(const Accounting& accounting) {
-  QStringList lines{displayText(accounting.headline())};
-  for (const std::string& line : accounting.drops()) lines << displayText(line);
-  counts_->setText(lines.front());
-  counts_->setToolTip(plainTooltip(lines.join('\n')));
+void ResultBar::forecast() {
+  // A plan cannot be stopped, so while steps are typed only one is made at a time.
+  forecastIsDue_ = forecasting_.isRunning();
+  if (forecastIsDue_) return;
+  const ExportOptions options{fmt::format("model{}", format() ? format()->extensions.front() : ""), ties_};
+  forecasting_.start(
+      {},
+      [source = document_.source(), result = document_.result(), options](Progress&) {
+        return std::make_shared<const Forecast>(source, result, planContents(result, options));
+      },
+      [this](const std::shared_ptr<const Forecast>& made) { forecastIsDue_ ? forecast() : showForecast(*made); },
+      [this](const JobFailure& failure) {
+        forecastIsDue_ ? forecast() : sizes_->showText(failure.message, Tone::Error);
+      });
 }
 
-void ResultBar::showState(bool isExporting) {
-  constexpr int kWidestTitle = 150;
-  const std::string problem = document_.evaluation().problem();
-  const std::string sizes =
-      formatBytes(document_.source().totals().bytes) + " → " + formatBytes(document_.result().totals().bytes);
-  sizes_->showText(displayText(problem.empty() ? sizes : problem), problem.empty() ? Tone::Muted : Tone::Error);
+void ResultBar::showForecast(const Forecast& forecast) {
+  QStringList lines{displayText(forecast.accounting.headline())};
+  for (const std::string& line : forecast.accounting.drops()) lines << displayText(line);
+  counts_->setText(lines.front());
+  counts_->setToolTip(plainTooltip(lines.join('\n')));
+
   const std::vector<StepOutcome>& steps = document_.evaluation().steps;
   const auto failed = std::ranges::find_if(steps, [](const StepOutcome& one) { return !one.problem.empty(); });
   if (failed != steps.end() && lacksAField(failed->step)) {
     sizes_->showText(tr("Step %1 is not filled in yet.").arg(failed - steps.begin() + 1), Tone::Muted);
+  } else if (failed != steps.end()) {
+    sizes_->showText(displayText(document_.evaluation().problem()), Tone::Error);
+  } else if (!forecast.refusal.empty()) {
+    sizes_->showText(withoutOptions(messageText(forecast.refusal)).section('\n', 0, 0), Tone::Error);
+  } else {
+    const QString sizes = displayText(forecast.sizes);
+    sizes_->showText(forecast.copiesTies ? tr("%1, with ties written as copies").arg(sizes) : sizes, Tone::Muted);
   }
-  export_->setEnabled(problem.empty() && !isExporting);
+}
+
+void ResultBar::setExporting(bool isExporting) {
+  isExporting_ = isExporting;
+  export_->setEnabled(document_.evaluation().problem().empty() && !isExporting);
+}
+
+void ResultBar::refresh() {
+  constexpr int kWidestTitle = 150;
+  forecast();
+  setExporting(isExporting_);
   format_->setText(shortTitleOf(format()));
   const Document* reference = document_.referenceDocument();
   compare_->setHidden(reference);
@@ -92,13 +133,15 @@ void ResultBar::showState(bool isExporting) {
 const Format* ResultBar::format() const {
   if (chosenFormat_) return *chosenFormat_;
   const Origin& origin = document_.result().origin();
+  const std::optional<Checkpoint> reference = document_.reference();
+  if (origin.format == "gguf" && reference && reference->origin().format != "gguf") return nullptr;
   const auto same = std::ranges::find(allFormats(), origin.format, &Format::name);
   return same != allFormats().end() && (origin.folder.empty() || origin.format == "gguf") ? *same : nullptr;
 }
 
 void ResultBar::setFormat(const Format* format) {
   chosenFormat_ = format;
-  format_->setText(shortTitleOf(format));
+  refresh();
 }
 
 }  // namespace weighbridge::ui

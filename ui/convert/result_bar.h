@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/edit/accounting.h"
+#include "core/export/export_plan.h"
 #include "core/formats/format.h"
 #include "ui/document/workspace.h"
 #include "ui/widgets/card.h"
@@ -13,28 +13,39 @@ class ResultBar : public Card {
  public:
   ResultBar(Workspace& workspace, Document& document);
 
-  void showAccounting(const Accounting& accounting);
-  void showState(bool isExporting);
-  /// Null stands for a Hugging Face folder. Until one is set, it is the source's.
+  /// Takes in the document's result.
+  void refresh();
+  void setExporting(bool isExporting);
+  /// Null stands for a Hugging Face folder. Until one is set, it is the source's, or what the reference calls for.
   const Format* format() const;
   void setFormat(const Format* format);
+  void setTies(TieMode ties) { ties_ = ties; }
 
  signals:
   void exportRequested();
 
  private:
+  /// What an export in the chosen format would write. Made off the UI thread.
+  struct Forecast;
+
+  void forecast();
+  void showForecast(const Forecast& forecast);
   void fillCompareMenu();
   void compareWith(Document* other, bool original);
 
   Workspace& workspace_;
   Document& document_;
   std::optional<const Format*> chosenFormat_;
+  TieMode ties_ = TieMode::Once;
+  bool isExporting_ = false;
+  bool forecastIsDue_ = false;
   Label* counts_;
   Label* sizes_;
   QPushButton* compare_;
   QPushButton* compareWithReference_;
   QPushButton* format_;
   QPushButton* export_;
+  Job forecasting_;
 };
 
 }  // namespace weighbridge::ui

@@ -18,6 +18,7 @@ StepCard::StepCard(const StepKind& kind, int position, const Workspace& workspac
       tools_(new QWidget),
       summary_((new Label({}, TextStyle::Body, Tone::Muted))->wrapping()),
       outcome_((new Label)->wrapping()),
+      warnings_((new Label)->wrapping()),
       rounding_((new Label)->wrapping()),
       remarks_(new QWidget),
       form_(new StepForm(kind, workspace)) {
@@ -28,6 +29,8 @@ StepCard::StepCard(const StepKind& kind, int position, const Workspace& workspac
   count_->setObjectName("stepCount");
   outcome_->setObjectName("stepOutcome");
   outcome_->hide();
+  warnings_->setObjectName("stepWarnings");
+  warnings_->hide();
   rounding_->setObjectName("stepRounding");
   rounding_->hide();
   tools_->setLayout(
@@ -39,7 +42,7 @@ StepCard::StepCard(const StepKind& kind, int position, const Workspace& workspac
   card_->setToolTip(plainTooltip(displayText(kind.help)));
   card_->setFocusPolicy(Qt::StrongFocus);
   card_->installEventFilter(this);
-  for (Label* label : {summary_, outcome_, rounding_}) {
+  for (Label* label : {summary_, outcome_, warnings_, rounding_}) {
     label->setFocusProxy(card_);
     label->installEventFilter(this);
   }
@@ -47,7 +50,7 @@ StepCard::StepCard(const StepKind& kind, int position, const Workspace& workspac
   card_->body()->setSpacing(1);
   card_->body()->addLayout(makeRow({enabled_, new Label(title, TextStyle::Strong), nullptr, count_, tools_}, 4));
   card_->body()->addWidget(summary_);
-  remarks_->setLayout(makeColumn({outcome_, rounding_}, 1));
+  remarks_->setLayout(makeColumn({outcome_, warnings_, rounding_}, 1));
   card_->body()->addWidget(remarks_);
   setLayout(makeColumn({card_, form_}, 0));
   if (kind.op == "merge_lora") {
@@ -79,15 +82,13 @@ void StepCard::setOutcome(const StepOutcome& outcome) {
                       ? QString()
                       : displayText(counted(outcome.matched, "tensor")));
   form_->offerOptional(outcome.matchesNothing || member(outcome.step.fields, "optional") == true);
-  if (isIncomplete) {
-    outcome_->showText(displayText(kind_.help), Tone::Muted);
-  } else {
-    const std::string said = outcome.warnings.empty() ? outcome.note : fmt::to_string(fmt::join(outcome.warnings, " "));
-    outcome_->showText(withoutOptions(displayText(failed ? outcome.problem : said)), failed ? Tone::Error
-                                                                                     : outcome.warnings.empty()
-                                                                                         ? Tone::Good
-                                                                                         : Tone::Warning);
-  }
+  const QString said = withoutOptions(displayText(failed ? outcome.problem : outcome.note));
+  outcome_->showText(isIncomplete ? displayText(kind_.help) : said, isIncomplete               ? Tone::Muted
+                                                                    : failed                   ? Tone::Error
+                                                                    : outcome.warnings.empty() ? Tone::Good
+                                                                                               : Tone::Normal);
+  const std::string warnings = failed ? "" : fmt::to_string(fmt::join(outcome.warnings, " "));
+  warnings_->showText(withoutOptions(displayText(warnings)), Tone::Warning);
   setTone(card_, failed && !isIncomplete ? Tone::Error : Tone::Normal);
 }
 

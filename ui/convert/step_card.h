@@ -47,6 +47,7 @@ class StepCard : public QWidget {
   QWidget* tools_;
   Label* summary_;
   Label* outcome_;
+  Label* warnings_;
   Label* rounding_;
   QWidget* remarks_;
   StepForm* form_;

@@ -138,15 +138,16 @@ void Document::replaceRecipe(Recipe recipe) {
   evaluate();
 }
 
-void Document::markKept(Recipe recipe) {
-  keptRecipe_ = std::move(recipe);
+void Document::markSaved(Recipe recipe) {
+  savedRecipe_ = std::move(recipe);
   emit unsavedEditsChanged();
 }
 
 void Document::reloadWithoutSteps() {
   reload();
   undoStack_.clear();
-  keptRecipe_.clear();
+  savedRecipe_.clear();
+  exportedRecipe_.clear();
   replaceRecipe({});
 }
 

@@ -57,9 +57,12 @@ class Document : public QObject {
   void addStep(Step step);
   void addSteps(const Recipe& steps, const QString& undoText);
   QUndoStack* undoStack() { return &undoStack_; }
-  /// Whether closing would lose steps that were neither saved nor exported.
-  bool hasUnsavedEdits() const { return !recipe_.empty() && recipe_ != keptRecipe_; }
-  void markKept(Recipe recipe);
+  /// Whether closing would lose steps that were not saved as a recipe.
+  bool hasUnsavedEdits() const { return !recipe_.empty() && recipe_ != savedRecipe_; }
+  void markSaved(Recipe recipe);
+  /// Whether the steps as they stand have been exported.
+  bool isExported() const { return recipe_ == exportedRecipe_; }
+  void markExported(Recipe recipe) { exportedRecipe_ = std::move(recipe); }
   /// After an export over the source, the steps are in the files.
   void reloadWithoutSteps();
 
@@ -96,7 +99,8 @@ class Document : public QObject {
   QString failure_;
   Evaluation evaluation_;
   Recipe recipe_;
-  Recipe keptRecipe_;
+  Recipe savedRecipe_;
+  Recipe exportedRecipe_;
   bool showsOriginal_ = false;
   QPointer<Document> reference_;
   Selection selection_;

@@ -39,7 +39,7 @@ void Workspace::setMode(Mode mode) {
 }
 
 void Workspace::compare(CompareSide a, CompareSide b) {
-  emit comparisonRequested(a, b);
+  chooseSides(a, b);
   setMode(Mode::Compare);
 }
 

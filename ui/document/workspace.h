@@ -37,6 +37,8 @@ class Workspace : public QObject {
 
   Mode mode() const { return mode_; }
   void setMode(Mode mode);
+  /// Chooses the two that Compare shows next.
+  void chooseSides(CompareSide a, CompareSide b) { emit comparisonRequested(a, b); }
   /// Switches to Compare with these two.
   void compare(CompareSide a, CompareSide b);
 

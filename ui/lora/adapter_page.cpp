@@ -115,7 +115,11 @@ void AdapterPage::setOverview(std::shared_ptr<const lora::Overview> overview) {
                     displayText(counted(std::ssize(overview_->modules), "module")), displayText(overview_->summary)};
   if (!overview_->otherTensors.empty())
     facts << tr("also holds %1").arg(displayText(listSome(overview_->otherTensors, 2)));
-  if (!overview_->baseModel.empty()) facts << tr("for %1").arg(displayText(overview_->baseModel));
+  // A base that was trained on from a folder goes by that folder's name.
+  const Path base = overview_->baseModel;
+  if (!base.empty())
+    facts << tr("for %1").arg(
+        displayText(base.is_absolute() ? (base / "").parent_path().filename().string() : base.string()));
   subtitle_->setText(facts.join(" · "));
   listModules();
   showDoubts();
@@ -233,6 +237,7 @@ void AdapterPage::mergeInto(Document& base) {
   workspace_.setCurrent(&base);
   workspace_.setMode(Mode::Convert);
   base.addStep({"merge_lora", {{"adapter", document_.path().string()}}});
+  workspace_.chooseSides({&base, true}, {&base});
 }
 
 }  // namespace weighbridge::ui

@@ -13,14 +13,14 @@ using lora::Coverage;
 AuditCard::AuditCard(Workspace& workspace, Document& document)
     : Card(tr("LoRA audit")),
       document_(document),
-      advice_(new Banner("loraAdvice")),
+      banner_(new Banner("loraAdvice")),
       table_(new ModuleTable(columns(), "loraAudit")),
       showModules_(makeToggle(tr("Each module"), "loraAuditModules", [this](bool on) { table_->setVisible(on); })) {
   hint()->setObjectName("loraAuditSummary");
   table_->setAccessibleName(tr("Merged modules"));
   table_->fitRows(5);
   addControl(showModules_);
-  body()->addWidget(advice_);
+  body()->addWidget(banner_);
   body()->addWidget(table_);
   table_->hide();
   hide();
@@ -133,14 +133,14 @@ void AuditCard::showAudit(lora::Audit audit, Coverage coverage) {
                                  : tr("%1 · rounding undoes %2 of the updated elements")
                                        .arg(displayText(counted(std::ssize(audit_), "module")),
                                             approximate(formatShare(lora::lostFraction(audit_)))));
-  const Findings advice = lora::adviceOn(audit_, coverage);
-  advice_->showMessage(advice.empty() ? QString() : withoutOptions(displayText(advice.front().message)), Tone::Warning,
-                       {{tr("Cast to F32"), [this] { exportWider(); }}});
+  const Findings warnings = advice();
+  banner_->showMessage(warnings.empty() ? QString() : withoutOptions(displayText(warnings.front().message)),
+                       Tone::Warning, {{tr("Cast to F32"), [this] { exportWider(); }}});
   setHidden(audit_.empty());
 }
 
 void AuditCard::showFailure(const JobFailure& failure) {
-  advice_->showMessage(
+  banner_->showMessage(
       failure.stopped ? tr("The audit was stopped. These figures are from a few rows.") : failure.message,
       failure.stopped ? Tone::Normal : Tone::Error, {{tr("Try again"), [this] { estimate(); }}});
   show();

@@ -14,6 +14,9 @@ class AuditCard : public Card {
  public:
   AuditCard(Workspace& workspace, Document& document);
 
+  /// What it warns of, by the figures known so far.
+  Findings advice() const { return lora::adviceOn(audit_, coverage_); }
+
  protected:
   void showEvent(QShowEvent* event) override;
 
@@ -31,7 +34,7 @@ class AuditCard : public Card {
   lora::Coverage coverage_ = lora::Coverage::SomeRows;
   double largestUpdate_ = 0;
   bool hasSeveralAdapters_ = false;
-  Banner* advice_;
+  Banner* banner_;
   ModuleTable* table_;
   QPushButton* showModules_;
   bool wasShown_ = false;

@@ -60,4 +60,9 @@ void Banner::showMessage(const QString& message, Tone tone, const std::vector<Ac
   setHidden(message.isEmpty());
 }
 
+void Banner::say(const QString& message, Tone tone, std::vector<Action> actions) {
+  actions.push_back({tr("Dismiss"), [this] { hide(); }});
+  showMessage(message, tone, actions);
+}
+
 }  // namespace weighbridge::ui

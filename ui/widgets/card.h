@@ -53,6 +53,8 @@ class Banner : public Card {
   explicit Banner(const char* name);
 
   void showMessage(const QString& message, Tone tone, const std::vector<Action>& actions = {});
+  /// With a last link that hides it.
+  void say(const QString& message, Tone tone, std::vector<Action> actions = {});
   QString message() const { return message_->text(); }
 
  private:

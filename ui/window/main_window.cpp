@@ -85,7 +85,7 @@ MainWindow::~MainWindow() {
 void MainWindow::openAll(const QStringList& paths, const QString& recipe) {
   QList<Document*> documents;
   for (const QString& path : paths) documents << workspace_.open(resolveModelName(toPath(path)));
-  if (!recipe.isEmpty()) documentPages_[documents.front()]->convertView()->loadRecipeFrom(recipe);
+  if (!recipe.isEmpty()) documentPages_[documents.front()]->convertView()->recipeFiles().load(recipe);
   if (documents.size() == 2) {
     workspace_.compare({documents[0]}, {documents[1]});
   } else if (!recipe.isEmpty()) {
@@ -177,19 +177,21 @@ void MainWindow::updateTitleAndActions() {
 }
 
 bool MainWindow::confirmClosing(Document* document) {
-  const bool isExporting = documentPages_[document]->convertView()->isExporting();
+  const bool isExporting = documentPages_[document]->convertView()->exporter().isRunning();
   if (!isExporting && !document->hasUnsavedEdits()) return true;
   workspace_.setCurrent(document);
   QMessageBox question(QMessageBox::NoIcon, tr("Close"), {}, QMessageBox::Discard | QMessageBox::Cancel, this);
   question.setTextFormat(Qt::PlainText);
   question.setText((isExporting ? tr("%1 is being exported. Closing it stops the export, and nothing is written.")
-                                : tr("%1 has steps that you have neither saved nor exported."))
+                    : document->isExported() ? tr("%1 was exported, but its steps are not saved as a recipe.")
+                                             : tr("%1 has steps that you have neither saved nor exported."))
                        .arg(document->title()));
   question.button(QMessageBox::Discard)->setText(isExporting ? tr("Stop and Close") : tr("Discard Steps"));
   if (!isExporting) question.addButton(QMessageBox::Save)->setText(tr("Save Recipe…"));
   question.setDefaultButton(isExporting ? QMessageBox::Cancel : QMessageBox::Save);
   const int answer = question.exec();
-  return answer == QMessageBox::Discard || (answer == QMessageBox::Save && showConvertView()->askToSaveRecipe());
+  return answer == QMessageBox::Discard ||
+         (answer == QMessageBox::Save && showConvertView()->recipeFiles().askToSave());
 }
 
 void MainWindow::closeDocument(Document* document) {

@@ -55,11 +55,11 @@ QList<QAction*> MainWindow::addFileMenu() {
     start_->showRecentFiles();
   });
   menu->addSeparator();
-  needingDocument(menu->addAction(tr("Open Reci&pe…"), this, [this] { showConvertView()->askToOpenRecipe(); }));
+  needingDocument(menu->addAction(tr("Open Reci&pe…"), this, [this] { showConvertView()->recipeFiles().askToOpen(); }));
+  needingDocument(menu->addAction(tr("&Save Recipe…"), QKeySequence::Save, this,
+                                  [this] { showConvertView()->recipeFiles().askToSave(); }));
   needingDocument(
-      menu->addAction(tr("&Save Recipe…"), QKeySequence::Save, this, [this] { showConvertView()->askToSaveRecipe(); }));
-  needingDocument(
-      menu->addAction(tr("&Export…"), tr("Ctrl+Shift+E"), this, [this] { showConvertView()->askToExport(); }));
+      menu->addAction(tr("&Export…"), tr("Ctrl+Shift+E"), this, [this] { showConvertView()->exporter().ask(); }));
   menu->addSeparator();
   const auto hasTab = [this] { return currentPage() != nullptr; };
   enabledWhile(hasTab, menu->addAction(tr("Re&load"), tr("F5"), this, [this] { workspace_.current()->reload(); }));
@@ -144,7 +144,8 @@ void MainWindow::addConvertMenu() {
   needingDocument(menu->addAction(tr("Add &Preset…"), this, [this] { showConvertView()->askForPreset(); }));
   needingDocument(menu->addAction(tr("&Must Fit…"), this, [this] { showConvertView()->askForReference(); }));
   menu->addSeparator();
-  needingDocument(menu->addAction(tr("&Copy as Command"), this, [this] { showConvertView()->copyAsCommand(); }));
+  needingDocument(
+      menu->addAction(tr("&Copy as Command"), this, [this] { showConvertView()->exporter().copyAsCommand(); }));
 }
 
 void MainWindow::addHelpMenu() {

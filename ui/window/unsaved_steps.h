@@ -2,7 +2,7 @@
 
 #include "core/edit/recipe.h"
 
-// Steps that were neither saved nor exported stay in the settings until their tab is closed in an orderly way, so
+// Steps that were not saved stay in the settings until their tab is closed in an orderly way, so
 // that a crash does not lose them.
 namespace weighbridge::ui {
 
