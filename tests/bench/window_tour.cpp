@@ -4,8 +4,8 @@
 
 #include "tests/bench/window_scenes.h"
 #include "tests/ui/inspect_fixture.h"
-#include "ui/inspect/tensor_tree.h"
 #include "ui/plots/heatmap_view.h"
+#include "ui/tree/tensor_tree.h"
 #include "ui/widgets/text.h"
 
 namespace weighbridge::test {

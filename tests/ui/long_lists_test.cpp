@@ -6,7 +6,7 @@
 #include <random>
 
 #include "tests/ui/inspect_fixture.h"
-#include "ui/inspect/tensor_tree.h"
+#include "ui/tree/tensor_tree.h"
 
 namespace weighbridge::test {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/compare/pair_rows.h"
-#include "ui/inspect/cell_tree_model.h"
+#include "ui/tree/cell_tree_model.h"
 
 namespace weighbridge::ui {
 

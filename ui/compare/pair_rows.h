@@ -4,7 +4,7 @@
 #include <bitset>
 
 #include "ui/compare/compared.h"
-#include "ui/inspect/tensor_tree.h"
+#include "ui/tree/tensor_tree.h"
 #include "ui/widgets/table_view.h"
 
 namespace weighbridge::ui {

@@ -20,7 +20,7 @@ ElementsCard::ElementsCard()
       reduction_(makeChoice(tr("What a pixel shows"), "reduction",
                             {tr("Largest magnitude"), tr("Mean"), tr("Zero pattern")},
                             [this](int choice) { heatmap_->setReduction(static_cast<Reduction>(choice)); })),
-      next_(makeButton({}, "nextNonFinite", [this] { goToNextNonFinite(); })),
+      next_(makeButton({}, "nextNonFinite", [this] { goToNextNonFinite([this] { goToFirstNonFinite(); }); })),
       fit_(makeButton(tr("Fit"), "fitHeatmap", [this] { heatmap_->fit(); })),
       footer_(new QWidget),
       readout_((new Label({}, TextStyle::Body, Tone::Muted))->eliding(Qt::ElideRight)),
@@ -71,7 +71,7 @@ ElementsCard::ElementsCard()
   connect(grid_, &ValueGrid::remarked, this, say);
   connect(heatmap_, &HeatmapView::viewChanged, this, &ElementsCard::updateControls);
   connect(index_, &QLineEdit::returnPressed, this, &ElementsCard::goToTyped);
-  next_->setToolTip(tr("In row-major order, around to the first (F3)"));
+  next_->setToolTip(tr("In row-major order, around to the first. F3 goes on to the next tensor"));
 }
 
 void ElementsCard::askForIndex() {
@@ -123,17 +123,23 @@ void ElementsCard::goToTyped() {
   }
 }
 
-void ElementsCard::goToNextNonFinite() {
+void ElementsCard::goToNextNonFinite(const std::function<void()>& atEnd) {
+  searchNonFinite(heatmap_->picked(), atEnd);
+}
+
+void ElementsCard::goToFirstNonFinite() {
+  searchNonFinite({}, [] {});
+}
+
+void ElementsCard::searchNonFinite(const std::optional<weighbridge::Shape>& after,
+                                   const std::function<void()>& ifNone) {
   searching_.start(
       tr("Searching"),
-      [tensor = heatmap_->tensor(), after = heatmap_->picked()](Progress& progress) {
+      [tensor = heatmap_->tensor(), after](Progress& progress) {
         progress.expect(tensor->bytes());
-        const auto next = findNonFinite(*tensor, NonFinite::Either, after, progress);
-        return next || !after ? next : findNonFinite(*tensor, NonFinite::Either, {}, progress);
+        return findNonFinite(*tensor, NonFinite::Either, after, progress);
       },
-      [this](const std::optional<weighbridge::Shape>& found) {
-        if (found) goTo(*found);
-      },
+      [this, ifNone](const std::optional<weighbridge::Shape>& found) { found ? goTo(*found) : ifNone(); },
       [this](const JobFailure& failure) { readout_->showText(failure.message, Tone::Error); });
 }
 

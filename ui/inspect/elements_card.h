@@ -24,11 +24,14 @@ class ElementsCard : public Card {
   void goTo(const weighbridge::Shape& index);
   void askForIndex();
   bool offersNextNonFinite() const { return next_->isVisible(); }
-  void goToNextNonFinite();
+  /// After the picked element; if there is none, `atEnd` runs.
+  void goToNextNonFinite(const std::function<void()>& atEnd);
+  void goToFirstNonFinite();
   HeatmapView* heatmap() const { return heatmap_; }
 
  private:
   void goToTyped();
+  void searchNonFinite(const std::optional<weighbridge::Shape>& after, const std::function<void()>& ifNone);
 
   HeatmapView* heatmap_;
   ValueGrid* grid_;

@@ -44,17 +44,61 @@ void InspectView::makePanes() {
   connect(scan_, &ValueScan::finished, this, &InspectView::updateBanners);
   connect(scan_, &ValueScan::finished, this, &InspectView::tensorPage);
   connect(tree_, &TreePanel::foldedScopeChanged, this, &InspectView::showSelection);
-  connect(summary_, &SummaryPage::revealRequested, this,
-          [this](const std::string& name, const std::optional<Shape>& index) {
-            document_.select(Selection::tensor(name));
-            if (index) tensorPage()->goTo(name, *index);
-          });
+  connect(summary_, &SummaryPage::revealRequested, this, &InspectView::reveal);
   updateBanners();
 }
 
 TensorPage* InspectView::tensorPage() {
   if (!tensor_) pages_->addWidget(tensor_ = new TensorPage(document_, *scan_));
   return tensor_;
+}
+
+const Finding* InspectView::advanceToFinding(int direction, std::string_view code) {
+  const Findings& findings = *scan_->findings();
+  const int64_t count = std::ssize(findings);
+  const std::string& selected = document_.selection().name;
+  const auto counts = [&](const Finding& finding) {
+    return (code.empty() || finding.code == code) && document_.shown().find(finding.tensor);
+  };
+  if (visitedFinding_ < 0 || visitedFinding_ >= count || findings[visitedFinding_].tensor != selected) {
+    const auto own =
+        std::ranges::find_if(findings, [&](const Finding& one) { return one.tensor == selected && counts(one); });
+    visitedFinding_ = own != findings.end() && !code.empty() ? own - findings.begin() : direction > 0 ? -1 : 0;
+  }
+  for (int64_t step = 0; step < count; ++step) {
+    visitedFinding_ = (visitedFinding_ + direction + count) % count;
+    if (counts(findings[visitedFinding_])) return &findings[visitedFinding_];
+  }
+  return nullptr;
+}
+
+void InspectView::reveal(const std::string& name, const std::optional<Shape>& index) {
+  document_.select(Selection::tensor(name));
+  if (index) tensorPage()->goTo(name, *index);
+}
+
+void InspectView::stepToFinding(int direction) {
+  const Finding* finding = advanceToFinding(direction);
+  finding ? reveal(finding->tensor, finding->index) : emit remarked(tr("No finding about a tensor so far."));
+}
+
+void InspectView::goToNextNonFinite() {
+  ElementsCard* elements = tensorPage()->elements();
+  const auto moveOn = [this, elements] {
+    const Finding* finding = advanceToFinding(1, "non_finite");
+    if (finding) document_.select(Selection::tensor(finding->tensor));
+    if (finding || elements->offersNextNonFinite()) return elements->goToFirstNonFinite();
+    emit remarked(tr("No NaN or infinity among the values read."));
+  };
+  elements->offersNextNonFinite() ? elements->goToNextNonFinite(moveOn) : moveOn();
+}
+
+void InspectView::askForIndex() {
+  if (tensor_ && tensor_->isVisible()) tensor_->elements()->askForIndex();
+}
+
+QList<QAction*> InspectView::treeCommands() const {
+  return tree_->actions();
 }
 
 void InspectView::showEvent(QShowEvent* /*event*/) {

@@ -19,12 +19,26 @@ class InspectView : public QWidget {
  public:
   InspectView(Workspace& workspace, Document& document, SelectionActions& actions);
 
+  // The commands of the Inspect menu, for a view that is showing.
+  void stepToFinding(int direction);
+  /// In the selected tensor, or else in the next one that has any.
+  void goToNextNonFinite();
+  void askForIndex();
+  QList<QAction*> treeCommands() const;
+
+ signals:
+  /// Why a command had nothing to do.
+  void remarked(const QString& text);
+
  protected:
   void showEvent(QShowEvent* event) override;
 
  private:
   void makePanes();
   TensorPage* tensorPage();
+  /// The next (+1) or previous (−1) finding about a tensor, among those with this code if one is given. Null if none.
+  const Finding* advanceToFinding(int direction, std::string_view code = {});
+  void reveal(const std::string& name, const std::optional<Shape>& index);
   void showSelection();
   void updateBanners();
 
@@ -38,6 +52,8 @@ class InspectView : public QWidget {
   QStackedWidget* pages_ = nullptr;
   SummaryPage* summary_ = nullptr;
   TensorPage* tensor_ = nullptr;
+  /// Where `advanceToFinding` last stopped, or -1.
+  int64_t visitedFinding_ = -1;
 };
 
 }  // namespace weighbridge::ui

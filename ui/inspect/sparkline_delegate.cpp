@@ -2,8 +2,8 @@
 
 #include <QPainter>
 
-#include "ui/inspect/cell_tree_model.h"
 #include "ui/inspect/sparkline.h"
+#include "ui/tree/cell_tree_model.h"
 
 namespace weighbridge::ui {
 

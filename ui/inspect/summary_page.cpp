@@ -54,7 +54,7 @@ Card* SummaryPage::makeMapCard() {
   card->addControl(measure_);
   card->addControl(makeChoice(tr("Scale"), "mapScale", {tr("Scale: whole map"), tr("Scale: each row")},
                               [this](int choice) { map_->setScaledByRow(choice == 1); }));
-  map_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+  map_->keepFullHeight();
   card->body()->addWidget(map_);
   card->hide();
   return card;
@@ -82,23 +82,6 @@ void SummaryPage::showScope(const SummaryScope& scope) {
       });
 }
 
-bool SummaryPage::stepToFinding(int direction, std::string_view code) {
-  const std::shared_ptr<const Findings> findings = scan_.findings();
-  const int64_t count = std::ssize(*findings);
-  const bool isStillThere =
-      revealed_ >= 0 && revealed_ < count && (*findings)[revealed_].tensor == document_.selection().name;
-  const int64_t start = isStillThere ? revealed_ : direction > 0 ? -1 : 0;
-  for (int64_t step = 1; step <= count; ++step) {
-    const int64_t position = (start + direction * step + count) % count;
-    const Finding& finding = (*findings)[position];
-    if ((!code.empty() && finding.code != code) || !document_.shown().find(finding.tensor)) continue;
-    revealed_ = position;
-    emit revealRequested(finding.tensor, finding.index);
-    return true;
-  }
-  return false;
-}
-
 void SummaryPage::showSubtitle() {
   const Origin& origin = document_.shown().origin();
   details_->setVisible(scope_.path.empty());
@@ -123,7 +106,7 @@ void SummaryPage::showShares() {
   QList<ShareBar::Share> shares;
   if (sharesBy_->currentIndex() == 0) {
     for (int role = 0; role < kRoleCount; ++role) {
-      shares.append({displayText(nameOf(static_cast<Role>(role))), summary_->bytesByRole[role]});
+      shares.append({displayText(nameOf(static_cast<Role>(role))), summary_->bytesByRole[role], role});
     }
   } else {
     for (const auto& [dtype, bytes] : summary_->bytesByType) shares.append({displayText(nameOf(dtype)), bytes});

@@ -17,9 +17,6 @@ class SummaryPage : public QWidget {
   SummaryPage(Document& document, const ValueScan& scan);
 
   void showScope(const SummaryScope& scope);
-  /// Reveals the next (+1) or previous (−1) finding about a tensor, among those with this code if one is given.
-  /// False if there is none.
-  bool stepToFinding(int direction, std::string_view code = {});
 
  signals:
   /// The user wants to see this tensor, and this element of it if there is one.
@@ -53,8 +50,6 @@ class SummaryPage : public QWidget {
   FindingsCard* findings_;
   DetailsCard* details_;
   QVBoxLayout* cards_;
-  /// Where `stepToFinding` last stopped, or -1.
-  int64_t revealed_ = -1;
   bool refreshIsDue_ = false;
   Job summarising_;
   Job refreshing_;

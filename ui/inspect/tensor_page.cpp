@@ -43,7 +43,8 @@ TensorPage::TensorPage(Document& document, const ValueScan& scan)
   layout->insertLayout(0, heading);
   layout->addWidget(histogramCard_, 1);
   layout->addWidget(elements_, 2);
-  setLayout(layout);
+  layout->addStretch();
+  setLayout(makeColumn({makeScrolling(layout)}));
   connect(histogram_, &HistogramView::measured, this, &TensorPage::showStatistics);
   connect(histogram_, &HistogramView::measured, this, &TensorPage::showQuantiles);
   connect(histogram_->marks(), &HistogramMarks::handlesMoved, elements_->heatmap(), &HeatmapView::setColourRange);
@@ -122,6 +123,9 @@ void TensorPage::showEntry(const Entry& entry) {
   subtitle_->setText(displayText(fmt::to_string(fmt::join(facts, " · "))));
 
   showRemark();
+  // The remark says why once; each view would say it again.
+  for (Card* card : std::initializer_list<Card*>{figures_, histogramCard_, elements_})
+    card->setVisible(tensor_->problem().empty());
   elements_->setTensor(tensor_);
   histogram_->setSeries({{tensor_}});
   if (isNew) showQuantiles();

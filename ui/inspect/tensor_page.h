@@ -17,6 +17,7 @@ class TensorPage : public QWidget {
   void showEntry(const Entry& entry);
   /// Does nothing unless that tensor is the one shown.
   void goTo(const std::string& name, const Shape& index);
+  ElementsCard* elements() const { return elements_; }
 
  private:
   Card* makeHistogramCard();

@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "ui/inspect/tensor_tree.h"
+#include "ui/tree/tensor_tree.h"
 #include "ui/widgets/settings.h"
 
 namespace weighbridge::ui {

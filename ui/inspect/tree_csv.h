@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/inspect/tensor_tree.h"
+#include "ui/tree/tensor_tree.h"
 
 namespace weighbridge::ui {
 

@@ -3,7 +3,7 @@
 #include <QTreeView>
 #include <set>
 
-#include "ui/inspect/cell_tree_model.h"
+#include "ui/tree/cell_tree_model.h"
 
 namespace weighbridge::ui {
 

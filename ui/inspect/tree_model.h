@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/inspect/cell_tree_model.h"
+#include "ui/tree/cell_tree_model.h"
 
 namespace weighbridge::ui {
 

@@ -16,7 +16,8 @@ constexpr int kShareBarHeight = 26;
 constexpr qreal kNarrowestShare = 5;
 
 QColor shareColour(int index) {
-  static constexpr std::array<QRgb, 7> kColours{0x2f6fde, 0x178f82, 0x8860d0, 0xc4690e, 0xc2477f, 0x5b8a22, 0x66708a};
+  static constexpr std::array<QRgb, 11> kColours{0x2f6fde, 0xc4690e, 0x178f82, 0x0e7fa8, 0x5b8a22, 0x8860d0,
+                                                 0xc2477f, 0x9a7b10, 0xb5483a, 0x7d6a58, 0x66708a};
   return kColours[index % kColours.size()];
 }
 
@@ -59,7 +60,7 @@ void ShareBar::paintEvent(QPaintEvent* /*event*/) {
   for (int i = 0; i < shares_.size(); ++i) {
     const QRectF area = areaOf(i);
     painter.setPen(Qt::NoPen);
-    painter.setBrush(shareColour(i));
+    painter.setBrush(shareColour(shares_[i].colour < 0 ? i : shares_[i].colour));
     painter.drawRoundedRect(area, 3, 3);
     const QString entry = shares_[i].name + " " + displayText(formatBytes(shares_[i].bytes));
     const int entryWidth = fontMetrics().horizontalAdvance(entry) + 14;

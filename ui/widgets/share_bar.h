@@ -11,6 +11,8 @@ class ShareBar : public QWidget {
   struct Share {
     QString name;
     int64_t bytes;
+    /// Its place in the palette, for a share that keeps its colour from model to model. Otherwise it goes by size.
+    int colour = -1;
   };
 
   ShareBar();

@@ -4,10 +4,7 @@
 
 #include "core/base/text.h"
 #include "ui/convert/convert_view.h"
-#include "ui/inspect/elements_card.h"
 #include "ui/inspect/inspect_view.h"
-#include "ui/inspect/summary_page.h"
-#include "ui/inspect/tree_panel.h"
 #include "ui/widgets/text.h"
 #include "ui/window/message_page.h"
 #include "ui/window/unsaved_steps.h"
@@ -48,26 +45,6 @@ DocumentPage::DocumentPage(Workspace& workspace, Document& document, SelectionAc
   });
   offerUnsavedSteps();
   showState();
-}
-
-void DocumentPage::stepToFinding(int direction) {
-  if (!inspect_->findChild<SummaryPage*>()->stepToFinding(direction))
-    emit remarked(tr("No finding about a tensor so far."));
-}
-
-void DocumentPage::goToNextNonFinite() {
-  auto* elements = inspect_->findChild<ElementsCard*>();
-  if (elements && elements->offersNextNonFinite()) return elements->goToNextNonFinite();
-  if (inspect_->findChild<SummaryPage*>()->stepToFinding(1, "non_finite")) return;
-  emit remarked(tr("No NaN or infinity among the values read."));
-}
-
-void DocumentPage::askForIndex() {
-  if (auto* elements = inspect_->findChild<ElementsCard*>(); elements && elements->isVisible()) elements->askForIndex();
-}
-
-QList<QAction*> DocumentPage::treeCommands() const {
-  return inspect_->findChild<TreePanel*>()->actions();
 }
 
 void DocumentPage::showState() {

@@ -19,22 +19,14 @@ class DocumentPage : public QWidget {
  public:
   DocumentPage(Workspace& workspace, Document& document, SelectionActions& actions);
 
+  InspectView* inspectView() const { return inspect_; }
   ConvertView* convertView() const { return convert_; }
   SelectionHistory& history() const { return *history_; }
-  /// The commands of the Inspect menu.
-  void stepToFinding(int direction);
-  /// In the selected tensor, or else in the next one that has any.
-  void goToNextNonFinite();
-  void askForIndex();
-  QList<QAction*> treeCommands() const;
-
   /// For an orderly close. Steps from a crash that are still on offer stay for the next time.
   void forgetUnsavedSteps();
 
  signals:
   void closeRequested();
-  /// Why a command had nothing to do.
-  void remarked(const QString& text);
 
  private:
   void showState();

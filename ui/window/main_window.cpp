@@ -10,6 +10,7 @@
 #include "ui/convert/convert_view.h"
 #include "ui/document/checkpoint_menu.h"
 #include "ui/document/recent_files.h"
+#include "ui/inspect/inspect_view.h"
 #include "ui/widgets/keyboard_focus.h"
 #include "ui/widgets/settings.h"
 #include "ui/widgets/text.h"
@@ -132,7 +133,8 @@ void MainWindow::addPageFor(Document* document) {
   pages_->addWidget(page);
   undo_.addStack(document->undoStack());
   connect(page, &DocumentPage::closeRequested, this, [this, document] { closeDocument(document); });
-  connect(page, &DocumentPage::remarked, this, [this](const QString& text) { statusBar()->showMessage(text, 4000); });
+  connect(page->inspectView(), &InspectView::remarked, this,
+          [this](const QString& text) { statusBar()->showMessage(text, 4000); });
   connect(document, &Document::unsavedEditsChanged, this, &MainWindow::updateTitleAndActions);
   connect(document, &Document::selectionChanged, this, &MainWindow::updateTitleAndActions);
   connect(document, &Document::stateChanged, this, [this, document] {
@@ -145,9 +147,9 @@ void MainWindow::addPageFor(Document* document) {
   });
 }
 
-DocumentPage* MainWindow::showInspectPage() {
+InspectView* MainWindow::showInspectView() {
   workspace_.setMode(Mode::Inspect);
-  return currentPage();
+  return currentPage()->inspectView();
 }
 
 ConvertView* MainWindow::showConvertView() {

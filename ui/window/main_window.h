@@ -11,6 +11,7 @@ namespace weighbridge::ui {
 class CompareView;
 class ConvertView;
 class DocumentPage;
+class InspectView;
 class StartPage;
 class TopBar;
 
@@ -52,7 +53,7 @@ class MainWindow : public QMainWindow {
   QWidget* makeCompareInvitation();
   void addPageFor(Document* document);
   DocumentPage* currentPage() const { return documentPages_.value(workspace_.current()); }
-  DocumentPage* showInspectPage();
+  InspectView* showInspectView();
   ConvertView* showConvertView();
   void showCurrent();
   void updateTitleAndActions();

@@ -9,6 +9,7 @@
 #include "ui/convert/steps_panel.h"
 #include "ui/document/checkpoint_menu.h"
 #include "ui/document/recent_files.h"
+#include "ui/inspect/inspect_view.h"
 #include "ui/widgets/text.h"
 #include "ui/window/command_list.h"
 #include "ui/window/document_page.h"
@@ -121,18 +122,19 @@ void MainWindow::addViewMenu() {
 void MainWindow::addInspectMenu() {
   QMenu* menu = menuBar()->addMenu(tr("&Inspect"));
   needingDocument(
-      menu->addAction(tr("&Next Finding"), tr("F4"), this, [this] { showInspectPage()->stepToFinding(1); }));
+      menu->addAction(tr("&Next Finding"), tr("F4"), this, [this] { showInspectView()->stepToFinding(1); }));
   needingDocument(
-      menu->addAction(tr("&Previous Finding"), tr("Shift+F4"), this, [this] { showInspectPage()->stepToFinding(-1); }));
+      menu->addAction(tr("&Previous Finding"), tr("Shift+F4"), this, [this] { showInspectView()->stepToFinding(-1); }));
   needingDocument(
-      menu->addAction(tr("Next NaN or &Infinity"), tr("F3"), this, [this] { showInspectPage()->goToNextNonFinite(); }));
+      menu->addAction(tr("Next NaN or &Infinity"), tr("F3"), this, [this] { showInspectView()->goToNextNonFinite(); }));
   enabledWhile([this] { return hasReadyDocument() && !workspace_.current()->selection().isGroup; },
-               menu->addAction(tr("&Go to Index"), tr("Ctrl+G"), this, [this] { showInspectPage()->askForIndex(); }));
+               menu->addAction(tr("&Go to Index"), tr("Ctrl+G"), this, [this] { showInspectView()->askForIndex(); }));
   menu->addSeparator();
   // Each tab has a tree of its own, with settings of its own.
   connect(menu, &QMenu::aboutToShow, this, [this, menu, own = menu->actions().size()] {
     for (QAction* action : menu->actions().mid(own)) menu->removeAction(action);
-    if (hasReadyDocument() && workspace_.mode() == Mode::Inspect) menu->addActions(currentPage()->treeCommands());
+    if (hasReadyDocument() && workspace_.mode() == Mode::Inspect)
+      menu->addActions(currentPage()->inspectView()->treeCommands());
   });
 }
 

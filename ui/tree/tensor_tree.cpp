@@ -1,11 +1,11 @@
-#include "ui/inspect/tensor_tree.h"
+#include "ui/tree/tensor_tree.h"
 
 #include <map>
 #include <ranges>
 
 #include "core/base/text.h"
 #include "core/tensor/names.h"
-#include "ui/inspect/tensor_filter.h"
+#include "ui/tree/tensor_filter.h"
 
 namespace weighbridge::ui {
 namespace {

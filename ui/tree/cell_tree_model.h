@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/inspect/tensor_tree.h"
+#include "ui/tree/tensor_tree.h"
 #include "ui/widgets/table_view.h"
 
 namespace weighbridge::ui {

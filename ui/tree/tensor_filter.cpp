@@ -1,4 +1,4 @@
-#include "ui/inspect/tensor_filter.h"
+#include "ui/tree/tensor_filter.h"
 
 #include <ranges>
 #include <unordered_set>

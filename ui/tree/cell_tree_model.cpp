@@ -1,4 +1,4 @@
-#include "ui/inspect/cell_tree_model.h"
+#include "ui/tree/cell_tree_model.h"
 
 namespace weighbridge::ui {
 
