@@ -25,6 +25,7 @@ std::vector<MapCell> Compared::cellsBy(ChangeMeasure measure) const {
     if (pairOfEntry[entry] < 0) return {MapCell::State::Pending};
     const ComparedPair& pair = comparison.pairs[pairOfEntry[entry]];
     if (isUnchanged(pair.status)) return {MapCell::State::Unchanged};
+    if (pair.status == Status::Unreadable) return {MapCell::State::Unreadable};
     // What a format's conversion did is no measure of change.
     if (!pair.difference || !pair.remark.empty()) return {};
     const Difference& difference = *pair.difference;

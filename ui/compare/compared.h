@@ -6,7 +6,7 @@
 
 #include "core/analysis/layer_grid.h"
 #include "core/compare/story.h"
-#include "ui/plots/layer_map.h"
+#include "ui/plots/map_cells.h"
 
 namespace weighbridge::ui {
 

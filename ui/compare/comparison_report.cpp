@@ -40,24 +40,29 @@ std::string mapAsHtml(const Compared& compared, ChangeMeasure measure) {
   const LayerGrid& grid = compared.grid;
   if (grid.columns.size() < 2) return {};
   const std::vector<MapCell> cells = compared.cellsBy(measure);
-  double largest = 0;
-  for (const MapCell& cell : cells) largest = std::isfinite(cell.value) ? std::max(largest, cell.value) : largest;
-  const ColourScale scale({0, largest > 0 ? largest : 1});
-  const auto spelled = [measure](double value) { return html(formatMeasure(measure, value)); };
-  const QString legend = Compared::tr("%1, from 0 (purple) to %2 (yellow). Grey is unchanged.")
-                             .arg(titleOf(measure), formatMeasure(measure, largest));
+  const CellSpread spread(cells);
+  const ColourScale scale({0, 1});
+  const auto look = [&](const MapCell& cell) -> std::pair<QRgb, QString> {
+    if (cell.state == MapCell::State::Unreadable) return {0xC92A35, Compared::tr("cannot be read")};
+    if (cell.state != MapCell::State::Measured) return {0xDCDFE5, Compared::tr("unchanged")};
+    return {scale.colourOf(spread.placeOf(cell.value)) & 0xFFFFFF, formatMeasure(measure, cell.value)};
+  };
+  QString legend = Compared::tr("Grey is unchanged, and red cannot be read.");
+  if (spread.low <= spread.high) {
+    legend.prepend((spread.isLogarithmic ? Compared::tr("%1, from %2 (purple) to %3 (yellow) on a log scale. ")
+                                         : Compared::tr("%1, from %2 (purple) to %3 (yellow). "))
+                       .arg(titleOf(measure), formatMeasure(measure, spread.low), formatMeasure(measure, spread.high)));
+  }
   std::string text =
       fmt::format("<h2>{}</h2><p>{}</p><table class=map>", html(Compared::tr("Layer map")), html(legend));
   for (size_t row = 0; row < grid.rows.size(); ++row) {
     text += "<tr><th>" + html(grid.rows[row].label);
     for (const MapCell& cell : std::span(cells).subspan(row * grid.columns.size(), grid.columns.size())) {
-      const bool isMeasured = cell.state == MapCell::State::Measured;
+      const auto [colour, value] = look(cell);
       text += cell.state == MapCell::State::Absent
                   ? "<td>"
-                  : fmt::format(R"(<td style="background:#{:06x}" title="{}: {}">)",
-                                isMeasured ? scale.colourOf(cell.value) & 0xFFFFFF : 0xDCDFE5,
-                                html(compared.comparison.a.entries()[cell.name].name),
-                                isMeasured ? spelled(cell.value) : html(Compared::tr("unchanged")));
+                  : fmt::format(R"(<td style="background:#{:06x}" title="{}: {}">)", colour,
+                                html(compared.comparison.a.entries()[cell.name].name), html(value));
     }
     text += '\n';
   }

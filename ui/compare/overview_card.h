@@ -6,6 +6,7 @@
 
 #include "ui/compare/compared.h"
 #include "ui/jobs/job.h"
+#include "ui/plots/layer_map.h"
 #include "ui/widgets/card.h"
 #include "ui/widgets/table_view.h"
 

@@ -5,6 +5,7 @@ namespace weighbridge::ui {
 namespace {
 
 MapCell mapCellOf(const Tensor& tensor, MapMeasure measure) {
+  if (!tensor.problem().empty()) return {MapCell::State::Unreadable};
   if (measure == MapMeasure::Size) return MapCell::of(static_cast<double>(tensor.bytes()));
   const auto moments = tensor.memo().find<Moments>();
   if (!moments) return {whyNoValues(tensor).empty() ? MapCell::State::Pending : MapCell::State::Absent};

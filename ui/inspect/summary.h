@@ -7,7 +7,7 @@
 #include "core/kernels/moments.h"
 #include "core/tensor/checkpoint.h"
 #include "ui/inspect/summary_scope.h"
-#include "ui/plots/layer_map.h"
+#include "ui/plots/map_cells.h"
 
 namespace weighbridge::ui {
 

@@ -6,6 +6,7 @@
 #include "ui/inspect/findings_card.h"
 #include "ui/inspect/summary.h"
 #include "ui/inspect/value_scan.h"
+#include "ui/plots/layer_map.h"
 #include "ui/widgets/share_bar.h"
 
 namespace weighbridge::ui {

@@ -102,8 +102,9 @@ void HeatmapView::pick(const Shape& index) {
   picking_.start(
       {},
       [tensor = tensor_, index](Progress&) { return exactValues(*tensor, {index, Shape(index.size(), 1)}).front(); },
-      [this](const ExactValue& value) {
+      [this, index](const ExactValue& value) {
         pickedValue_ = value;
+        setAccessibleDescription(describeElement(index, elementText(value, tensor_->dtype())));
         emit readoutChanged(readout());
       });
   if (!viewport_.visible.contains(centreOf(index))) {

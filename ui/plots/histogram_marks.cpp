@@ -37,9 +37,18 @@ QPointF HistogramMarks::gripOf(bool isHigh) const {
   return {std::round(std::max(area.left(), std::min(x, area.right()))), area.top() - 2};
 }
 
+void HistogramMarks::drawHandles(QPainter& painter) const {
+  for (const bool isHigh : {false, true}) {
+    const QPointF grip = gripOf(isHigh);
+    painter.fillRect(QRectF(grip.x(), grip.y(), 1, plot_->axisRect()->bottom() - grip.y()), colours().text);
+    painter.fillRect(QRectF(grip.x() - 3, grip.y() - 5, 7, 12), colours().text);
+  }
+}
+
 void HistogramMarks::draw(QPainter& painter) const {
   if (!plot_->xAxis->visible()) return;
   const QRectF area = plot_->axisRect()->rect();
+  if (range_) drawHandles(painter);
   painter.setFont(smallFont(plot_->font()));
   double freeFrom = area.left();
   for (const auto& [caption, value] : quantiles_) {
@@ -58,12 +67,6 @@ void HistogramMarks::draw(QPainter& painter) const {
     painter.fillRect(label, colours().card);
     painter.setPen(colours().muted);
     painter.drawText(label, Qt::AlignCenter, caption);
-  }
-  if (!range_) return;
-  for (const bool isHigh : {false, true}) {
-    const QPointF grip = gripOf(isHigh);
-    painter.fillRect(QRectF(grip.x(), grip.y(), 1, area.bottom() - grip.y()), colours().text);
-    painter.fillRect(QRectF(grip.x() - 3, grip.y() - 5, 7, 12), colours().text);
   }
 }
 

@@ -37,6 +37,7 @@ class HistogramMarks : public QObject {
  private:
   class Layer;
 
+  void drawHandles(QPainter& painter) const;
   void draw(QPainter& painter) const;
   std::optional<bool> handleNear(QPointF point) const;
   void drag(double x, bool mirrors);

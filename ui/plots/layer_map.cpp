@@ -15,50 +15,11 @@ namespace {
 
 constexpr int kLowestRow = 3;
 
-/// The finite values of some cells, and where each lies between the least and the greatest.
-struct CellSpread {
-  explicit CellSpread(std::span<const MapCell> cells) {
-    for (const MapCell& cell : cells) {
-      if (cell.state != MapCell::State::Measured || !std::isfinite(cell.value)) continue;
-      low = std::min(low, cell.value);
-      high = std::max(high, cell.value);
-      if (cell.value > 0) leastPositive = std::min(leastPositive, cell.value);
-    }
-  }
-
-  bool isLogarithmic() const { return low >= 0 && high > 30 * leastPositive; }
-  double placeOf(double value) const {
-    if (!std::isfinite(value)) return value;
-    if (high <= low) return value == 0 ? 0 : 0.5;
-    if (!isLogarithmic()) return (value - low) / (high - low);
-    // Zero has no logarithm, so it gets the end of the scale to itself.
-    const double start = low == 0 ? 0.1 : 0;
-    return value == 0 ? 0 : std::lerp(start, 1.0, std::log(value / leastPositive) / std::log(high / leastPositive));
-  }
-
-  double leastPositive = HUGE_VAL;
-  double low = HUGE_VAL;
-  double high = -HUGE_VAL;
-};
-
 QString stackCaption(std::string_view stack) {
   return displayText(stack.substr(0, stack.size() - !stack.empty()));
 }
 
 }  // namespace
-
-std::vector<MapCell> mapCells(const LayerGrid& grid, const std::function<MapCell(int name)>& measure) {
-  const auto rank = [](const MapCell& cell) { return std::tuple(cell.state, std::isnan(cell.value), cell.value); };
-  std::vector<MapCell> cells(grid.cells.size());
-  for (size_t i = 0; i < cells.size(); ++i) {
-    for (const int name : grid.cells[i]) {
-      MapCell candidate = measure(name);
-      candidate.name = name;
-      if (cells[i].name < 0 || rank(candidate) > rank(cells[i])) cells[i] = candidate;
-    }
-  }
-  return cells;
-}
 
 LayerMap::LayerMap() : format_([](double value) { return valueText(value); }) {
   setObjectName("layerMap");
@@ -85,7 +46,7 @@ void LayerMap::setCells(std::shared_ptr<const LayerGrid> grid, std::vector<MapCe
       std::max(std::clamp(210 / rows, metrics.height(), metrics.height() + 10), 3 * metrics.height() / rows);
   const bool hasStacks = grid_->columns.front().stack != grid_->columns.back().stack;
   marginHeight_ = (hasStacks ? 2 : 1) * (metrics.height() + 2) + 4;
-  setMinimumHeight(rows * kLowestRow + marginHeight_);
+  setMinimumHeight(rows * (keepsFullHeight_ ? roomyRow : kLowestRow) + marginHeight_);
   setMaximumHeight(rows * roomyRow + marginHeight_);
   updateGeometry();
 }
@@ -149,7 +110,7 @@ QString LayerMap::describe(int cell) const {
   const std::string& part = grid_->rows[cell / grid_->columns.size()].part;
   const auto& [state, value, name] = cells_[cell];
   const QStringList states{tr("No value"), tr("Unchanged"), tr("Not read yet"),
-                           std::isfinite(value) ? format_(value) : valueText(value)};
+                           std::isfinite(value) ? format_(value) : valueText(value), tr("Cannot be read")};
   const qsizetype sharing = std::ssize(grid_->cells[cell]);
   return displayText(fmt::format("{}{}{}{}", stack, layer, part.empty() ? "" : ".", part)) + "\n" +
          states[static_cast<int>(state)] + (sharing > 1 ? tr(", the largest of %1").arg(sharing) : QString());
@@ -169,6 +130,7 @@ void LayerMap::drawCells(QPainter& painter) const {
       const bool isMeasured = cell.state == MapCell::State::Measured;
       const QColor blank = cell.state == MapCell::State::Unchanged ? colours().border : colours().hover;
       painter.fillRect(area, isMeasured ? QColor(scale.colourOf(spread.placeOf(cell.value))) : blank);
+      if (cell.state == MapCell::State::Unreadable) painter.fillRect(area, QBrush(colours().error, Qt::BDiagPattern));
       painter.setPen(Qt::black);
       if (isMeasured && !std::isfinite(cell.value)) painter.drawText(area, Qt::AlignCenter, "!");
     }
@@ -177,8 +139,7 @@ void LayerMap::drawCells(QPainter& painter) const {
   const QRectF bar(gridArea().right() + 8, gridArea().top(), 9, std::min(gridArea().height() - 1, 260.0));
   scale.drawBar(painter, bar, isScaledByRow_ ? tr("least") : format_(whole.low),
                 isScaledByRow_ ? tr("most") : format_(whole.high));
-  if (!isScaledByRow_ && whole.isLogarithmic())
-    painter.drawText(bar.adjusted(14, 0, 60, 0), Qt::AlignVCenter, tr("log"));
+  if (!isScaledByRow_ && whole.isLogarithmic) painter.drawText(bar.adjusted(14, 0, 60, 0), Qt::AlignVCenter, tr("log"));
 }
 
 void LayerMap::drawRowLabels(QPainter& painter) const {
@@ -255,6 +216,7 @@ void LayerMap::keyPressEvent(QKeyEvent* event) {
   const int next = current_ + (key == Qt::Key_Right) - (key == Qt::Key_Left) +
                    columns * ((key == Qt::Key_Down) - (key == Qt::Key_Up));
   current_ = current_ < 0 ? 0 : next >= 0 && next < std::ssize(cells_) ? next : current_;
+  setAccessibleDescription(describe(current_));
   QToolTip::showText(mapToGlobal(areaOf(current_).bottomRight().toPoint()), plainTooltip(describe(current_)), this);
   update();
 }

@@ -3,26 +3,10 @@
 #include <QWidget>
 #include <functional>
 
-#include "core/analysis/layer_grid.h"
 #include "ui/plots/colour_scale.h"
+#include "ui/plots/map_cells.h"
 
 namespace weighbridge::ui {
-
-struct MapCell {
-  /// Where several tensors share a cell, it shows the one that comes last here, and then the largest value.
-  enum class State { Absent, Unchanged, Pending, Measured };
-
-  State state = State::Absent;
-  /// NaN and infinity get colours of their own, and win a shared cell.
-  double value = 0;
-  /// The position in the grid's list of names of the tensor shown.
-  int name = -1;
-
-  static MapCell of(double value) { return {State::Measured, value}; }
-};
-
-/// Asks `measure` about each name in the grid, and returns the cells. Safe on any thread.
-std::vector<MapCell> mapCells(const LayerGrid& grid, const std::function<MapCell(int name)>& measure);
 
 /// Layers across, the parts of a layer down, and a colour for a value that the caller supplies.
 class LayerMap : public QWidget {
@@ -32,9 +16,11 @@ class LayerMap : public QWidget {
 
   /// The map asks for the height its rows need, and with less labels only some. A null grid shows nothing.
   void setCells(std::shared_ptr<const LayerGrid> grid, std::vector<MapCell> cells);
+  /// On a page that scrolls, where it need not give way.
+  void keepFullHeight() { keepsFullHeight_ = true; }
   /// Spells values for the legend and tooltips.
   void setFormat(std::function<QString(double)> format);
-  /// Whether each row has a colour range of its own. A range over more than a factor of 30 is logarithmic.
+  /// Whether each row has a colour range of its own.
   void setScaledByRow(bool byRow);
   /// Outlines the cell that holds this name; -1 for none.
   void setCurrent(int name);
@@ -67,6 +53,7 @@ class LayerMap : public QWidget {
   std::vector<MapCell> cells_;
   std::function<QString(double)> format_;
   bool isScaledByRow_ = false;
+  bool keepsFullHeight_ = false;
   int current_ = -1;
   int labelWidth_ = 0;
   /// What the rows leave for the captions of the columns.

@@ -39,7 +39,8 @@ void ValueGrid::setTensor(TensorPtr tensor, const Plane& plane) {
   if (tensor == tensor_ && plane == plane_) return;
   tensor_ = std::move(tensor);
   plane_ = plane;
-  message_ = !tensor_ ? "" : tensor_->count() == 0 ? tr("There are no elements.") : displayText(whyNoValues(*tensor_));
+  message_ = tensor_ ? displayText(whyNoValues(*tensor_)) : QString();
+  if (tensor_ && message_.isEmpty() && tensor_->count() == 0) message_ = tr("There are no elements.");
   matrix_ = tensor_ && message_.isEmpty() ? matrixOf(tensor_, plane) : nullptr;
   const Place sizes = matrix_ ? Place{matrix_->shape()[0], matrix_->shape()[1]} : Place{};
   if (std::exchange(sizes_, sizes) != sizes) corner_ = current_ = anchor_ = {};
@@ -77,7 +78,13 @@ void ValueGrid::moveTo(Place place, bool extends) {
   }
   if (!extends) anchor_ = current_;
   layOut();
+  describeCurrent();
   emit currentChanged(current());
+}
+
+void ValueGrid::describeCurrent() {
+  const QString value = textAt(current_[0], current_[1]);
+  if (!value.isEmpty()) setAccessibleDescription(displayText(formatIndex(current())) + " = " + value);
 }
 
 void ValueGrid::selectAll() {
@@ -92,7 +99,7 @@ Box ValueGrid::selection() const {
 
 Box ValueGrid::visibleBox() const {
   return {{corner_[0], corner_[1]},
-          {std::min(page_[0] + 1, sizes_[0] - corner_[0]), std::min(page_[1] + 1, sizes_[1] - corner_[1])}};
+          {std::min(page_[0] + 1, sizes_[0] - corner_[0]), std::min(page_[1], sizes_[1] - corner_[1])}};
 }
 
 void ValueGrid::copy() {
@@ -128,6 +135,9 @@ void ValueGrid::layOut() {
   headerWidth_ = metrics.horizontalAdvance(QString::number(sizes_[0])) + 16 + (rowLabels_ ? 7 * metrics.height() : 0);
   page_ = {std::max(1, viewport()->height() / cell_.height() - 1),
            std::max(1, (viewport()->width() - headerWidth_) / cell_.width())};
+  // Whole columns only: a number cut off by the edge would read as another.
+  if (sizes_[1] > page_[1])
+    cell_.setWidth(std::max(1, (viewport()->width() - headerWidth_) / static_cast<int>(page_[1])));
   for (const int axis : {0, 1}) {
     const int64_t last = std::max<int64_t>(0, sizes_[axis] - page_[axis]);
     corner_[axis] = std::clamp<int64_t>(corner_[axis], 0, last);
@@ -160,6 +170,7 @@ void ValueGrid::read() {
       [this, box](std::vector<ExactValue> values) {
         loaded_ = box;
         values_ = std::move(values);
+        describeCurrent();
         viewport()->update();
       },
       [this](const JobFailure& failure) {

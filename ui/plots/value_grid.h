@@ -59,6 +59,8 @@ class ValueGrid : public QAbstractScrollArea {
   Place placeAt(QPointF point) const;
   const ExactValue* valueAt(int64_t row, int64_t column) const;
   void moveTo(Place place, bool extends);
+  /// For screen readers.
+  void describeCurrent();
   void selectAll();
   void layOut();
   void read();
