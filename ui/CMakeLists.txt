@@ -13,3 +13,5 @@ target_precompile_headers(weighbridge-ui PRIVATE <QtWidgets> <filesystem> <fmt/f
 set(resources "${PROJECT_SOURCE_DIR}/resources")
 file(GLOB embedded CONFIGURE_DEPENDS "${resources}/*.css" "${resources}/*.qss" "${resources}/icons/*" "${resources}/example/*/*")
 qt_add_resources(weighbridge-ui embedded PREFIX / BASE "${resources}" FILES ${embedded})
+file(GLOB manual CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/docs/*.md" "${PROJECT_SOURCE_DIR}/docs/images/*")
+qt_add_resources(weighbridge-ui manual PREFIX / BASE "${PROJECT_SOURCE_DIR}" FILES ${manual})

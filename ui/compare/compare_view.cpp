@@ -32,7 +32,7 @@ CompareView::CompareView(Workspace& workspace, QWidget* invitation)
       report_(makeButton(tr("Save report…"), "saveReport", [this] { saveReport(); })),
       headline_((new Label({}, TextStyle::Strong))->eliding(Qt::ElideRight)),
       details_((new Label)->wrapping()),
-      pairing_((new Label({}, TextStyle::Body, Tone::Muted))->eliding(Qt::ElideRight)),
+      pairing_(makeCaption()),
       failure_(new Banner("compareFailure")),
       list_(new PairList),
       overview_(new OverviewCard),

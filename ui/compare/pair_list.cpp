@@ -8,6 +8,7 @@
 
 #include "core/base/text.h"
 #include "ui/widgets/choices.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/flow_layout.h"
 #include "ui/widgets/text.h"
 
@@ -73,8 +74,7 @@ void PairList::setUpViews() {
 void PairList::showContextMenu(const QPoint& globalPosition) {
   const ComparedPtr compared = rows_->compared();
   const ComparedPair* pair = &rows_->pairAt(current_);
-  auto* menu = new QMenu(this);
-  menu->setAttribute(Qt::WA_DeleteOnClose);
+  QMenu* menu = makeContextMenu(this);
   menu->addAction(tr("Copy &Name"), this, [compared, pair] {
     QApplication::clipboard()->setText(QString::fromStdString(compared->comparison.nameOf(*pair)));
   });

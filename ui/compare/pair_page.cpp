@@ -34,7 +34,7 @@ PairPage::PairPage()
       deltaHistogram_(new HistogramView),
       figures_(new PairFigures),
       spectrum_(new SpectrumView),
-      readout_((new Label({}, TextStyle::Body, Tone::Muted))->eliding(Qt::ElideRight)) {
+      readout_(makeCaption()) {
   title()->setObjectName("pairTitle");
   overlay_->setObjectName("overlaidHistograms");
   for (QWidget* view : std::initializer_list<QWidget*>{makePictures(), makeValues(), figures_, spectrum_})

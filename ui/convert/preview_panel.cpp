@@ -2,6 +2,7 @@
 
 #include <QScrollBar>
 
+#include "ui/widgets/controls.h"
 #include "ui/widgets/text.h"
 
 namespace weighbridge::ui {
@@ -96,8 +97,7 @@ void PreviewPanel::startRenaming() {
 }
 
 void PreviewPanel::showContextMenu(const QPoint& position, const SelectionActions& actions) {
-  auto* menu = new QMenu(this);
-  menu->setAttribute(Qt::WA_DeleteOnClose);
+  QMenu* menu = makeContextMenu(this);
   actions.addTo(menu);
   QMenu* groups = menu->addMenu(tr("Rename &Group"));
   const std::string name = document_.selection().name;

@@ -23,7 +23,7 @@ ElementsCard::ElementsCard()
       next_(makeButton({}, "nextNonFinite", [this] { goToNextNonFinite([this] { goToFirstNonFinite(); }); })),
       fit_(makeButton(tr("Fit"), "fitHeatmap", [this] { heatmap_->fit(); })),
       footer_(new QWidget),
-      readout_((new Label({}, TextStyle::Body, Tone::Muted))->eliding(Qt::ElideRight)),
+      readout_(makeCaption()),
       index_(new QLineEdit) {
   heatmap_->setObjectName("heatmap");
   grid_->follow(heatmap_);

@@ -47,7 +47,7 @@ ProfileView::ProfileView()
     : figures_(new FigureStrip({tr("Zeros"), tr("Near zero"), tr("Dead rows"), tr("Dead columns"), tr("2:4 groups")})),
       plots_{new HeatmapView, new HeatmapView},
       captions_{new Label({}, TextStyle::Strong), new Label({}, TextStyle::Strong)},
-      readout_((new Label({}, TextStyle::Body, Tone::Muted))->eliding(Qt::ElideRight)),
+      readout_(makeCaption()),
       quantity_(
           makeChoice(tr("Plot"), "profileQuantity", {tr("L2 norm"), tr("Zeros")}, [this](int) { showMeasured(); })),
       threshold_(new QLineEdit("1e-6")) {

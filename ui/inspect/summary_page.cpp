@@ -16,7 +16,7 @@ SummaryPage::SummaryPage(Document& document, const ValueScan& scan)
     : document_(document),
       scan_(scan),
       title_((new Label({}, TextStyle::Title))->eliding()),
-      subtitle_((new Label({}, TextStyle::Body, Tone::Muted))->eliding(Qt::ElideRight)),
+      subtitle_(makeCaption()),
       figures_(new FigureStrip({tr("Parameters"), tr("Size"), tr("Tensors"), tr("Sparsity"), tr("Findings")})),
       sharesBy_(makeChoice(tr("Share out"), "sharesBy", {tr("By role"), tr("By type")}, [this](int) { showShares(); })),
       shares_(new ShareBar),

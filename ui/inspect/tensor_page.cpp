@@ -28,7 +28,7 @@ TensorPage::TensorPage(Document& document, const ValueScan& scan)
     : document_(document),
       scan_(scan),
       title_((new Label({}, TextStyle::Title))->eliding()),
-      subtitle_((new Label({}, TextStyle::Body, Tone::Muted))->eliding(Qt::ElideRight)),
+      subtitle_(makeCaption()),
       remark_(new Banner("tensorRemark")),
       figures_(
           new FigureStrip({tr("Min"), tr("Max"), tr("Mean"), tr("Std"), tr("L2"), tr("Zeros"), tr("NaN"), tr("Inf")})),

@@ -9,6 +9,7 @@
 #include "ui/inspect/tree_columns.h"
 #include "ui/inspect/tree_csv.h"
 #include "ui/jobs/save_dialog.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/text.h"
 
 namespace weighbridge::ui {
@@ -56,8 +57,7 @@ TreePanel::TreePanel(Document& document, ValueScan& scan, SelectionActions& acti
   });
   connect(filter_, &QLineEdit::returnPressed, view_, qOverload<>(&QWidget::setFocus));
   connect(view_, &QWidget::customContextMenuRequested, this, [this, &actions](const QPoint& position) {
-    auto* menu = new QMenu(this);
-    menu->setAttribute(Qt::WA_DeleteOnClose);
+    QMenu* menu = makeContextMenu(this);
     actions.addTo(menu);
     menu->popup(view_->viewport()->mapToGlobal(position));
   });

@@ -41,7 +41,7 @@ AdapterPage::AdapterPage(Workspace& workspace, Document& document)
       document_(document),
       overview_(std::make_shared<const lora::Overview>()),
       title_((new Label({}, TextStyle::Title))->eliding()),
-      subtitle_((new Label({}, TextStyle::Body, Tone::Muted))->eliding(Qt::ElideRight)),
+      subtitle_(makeCaption()),
       doubts_(new Banner("adapterDoubts")),
       table_(new ModuleTable(columns(), "adapterModules")),
       updateCard_(new Card(tr("Update"))),
@@ -67,7 +67,7 @@ AdapterPage::AdapterPage(Workspace& workspace, Document& document)
 }
 
 QWidget* AdapterPage::makePictures() {
-  Label* readout = (new Label({}, TextStyle::Body, Tone::Muted))->eliding(Qt::ElideRight);
+  Label* readout = makeCaption();
   connect(heatmap_, &HeatmapView::readoutChanged, readout, &Label::setText);
   updateCard_->body()->addWidget(heatmap_, 1);
   updateCard_->body()->addWidget(readout);

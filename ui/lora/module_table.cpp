@@ -41,11 +41,10 @@ ModuleTable::ModuleTable(std::vector<Column> columns, const char* name)
 
 ModuleTable::ModuleTable(Model* model, const char* name) : TableView(model, name), model_(model) {
   model->setParent(this);
+  std::vector<int> widths;
+  std::ranges::transform(model->columns, std::back_inserter(widths), &Column::width);
+  setColumnWidths(widths);
   QHeaderView* header = horizontalHeader();
-  for (int i = 0; const Column& column : model->columns) {
-    header->setSectionResizeMode(i, column.width == 0 ? QHeaderView::Stretch : QHeaderView::Interactive);
-    setColumnWidth(i++, column.width * fontMetrics().horizontalAdvance('0') + 12);
-  }
   header->setSortIndicator(-1, Qt::AscendingOrder);
   header->setSortIndicatorShown(true);
   connect(header, &QHeaderView::sortIndicatorChanged, this, [this] { setModules(model_->modules); });

@@ -9,6 +9,7 @@
 
 #include "core/base/text.h"
 #include "ui/widgets/cell_delegate.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/text.h"
 
 namespace weighbridge::ui {
@@ -299,8 +300,7 @@ void ValueGrid::keyPressEvent(QKeyEvent* event) {
 }
 
 void ValueGrid::contextMenuEvent(QContextMenuEvent* event) {
-  auto* menu = new QMenu(this);
-  menu->setAttribute(Qt::WA_DeleteOnClose);
+  QMenu* menu = makeContextMenu(this);
   menu->addAction(tr("Copy"), QKeySequence::Copy, this, &ValueGrid::copy);
   menu->addAction(tr("Select All"), QKeySequence::SelectAll, this, &ValueGrid::selectAll);
   menu->popup(event->globalPos());

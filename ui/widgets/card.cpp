@@ -10,7 +10,7 @@ Card::Card(const QString& title) : body_(new QVBoxLayout(this)) {
   body_->setSpacing(8);
   if (title.isEmpty()) return;
   title_ = (new Label(title, TextStyle::Strong))->eliding();
-  hint_ = (new Label({}, TextStyle::Body, Tone::Muted))->eliding(Qt::ElideRight);
+  hint_ = makeCaption();
   hint_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   header_ = makeRow({title_});
   header_->addWidget(hint_, 1);

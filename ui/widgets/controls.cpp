@@ -80,6 +80,12 @@ QPushButton* makeMenuButton(const QString& text, const char* name) {
   return button;
 }
 
+QMenu* makeContextMenu(QWidget* parent) {
+  auto* menu = new QMenu(parent);
+  menu->setAttribute(Qt::WA_DeleteOnClose);
+  return menu;
+}
+
 void emptyMenu(QMenu* menu) {
   menu->clear();
   for (QMenu* submenu : menu->findChildren<QMenu*>(Qt::FindDirectChildrenOnly)) submenu->deleteLater();

@@ -24,6 +24,8 @@ QAbstractButton* makeIconButton(const char* icon, const QString& title, const ch
                                 const std::function<void()>& clicked);
 /// Fill its `menu()`.
 QPushButton* makeMenuButton(const QString& text, const char* name);
+/// To fill and then `popup`. It deletes itself when closed.
+QMenu* makeContextMenu(QWidget* parent);
 /// Unlike `QMenu::clear`, this deletes the submenus too.
 void emptyMenu(QMenu* menu);
 QLineEdit* makeFilterField(const QString& placeholder, const char* name, const std::function<void()>& changed);

@@ -8,6 +8,7 @@
 #include <QToolTip>
 #include <array>
 
+#include "ui/widgets/controls.h"
 #include "ui/widgets/text.h"
 
 namespace weighbridge::ui {
@@ -54,8 +55,7 @@ void Label::paintEvent(QPaintEvent* event) {
 }
 
 void Label::contextMenuEvent(QContextMenuEvent* event) {
-  auto* menu = new QMenu(this);
-  menu->setAttribute(Qt::WA_DeleteOnClose);
+  QMenu* menu = makeContextMenu(this);
   menu->addAction(tr("Copy"), [copied = hasSelectedText() ? selectedText() : text()] {
     QApplication::clipboard()->setText(copied);
   });
@@ -67,6 +67,10 @@ bool Label::event(QEvent* event) {
   if (!isCut || !toolTip().isEmpty()) return QLabel::event(event);
   QToolTip::showText(static_cast<QHelpEvent*>(event)->globalPos(), plainTooltip(text()), this);
   return true;
+}
+
+Label* makeCaption() {
+  return (new Label({}, TextStyle::Body, Tone::Muted))->eliding(Qt::ElideRight);
 }
 
 }  // namespace weighbridge::ui

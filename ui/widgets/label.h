@@ -31,4 +31,7 @@ class Label : public QLabel {
   Qt::TextElideMode elideMode_ = Qt::ElideNone;
 };
 
+/// An empty line of muted text, which is cut at its end where it does not fit.
+Label* makeCaption();
+
 }  // namespace weighbridge::ui

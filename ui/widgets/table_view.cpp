@@ -1,11 +1,12 @@
 #include "ui/widgets/table_view.h"
 
-#include <QApplication>
-#include <QClipboard>
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <QMenu>
 #include <QPainter>
+
+#include "ui/widgets/controls.h"
+#include "ui/widgets/row_copying.h"
 
 namespace weighbridge::ui {
 
@@ -58,7 +59,7 @@ TableView::TableView(QAbstractItemModel* model, const char* name) {
   verticalHeader()->setDefaultSectionSize(CellDelegate::rowHeight(fontMetrics()));
 }
 
-void TableView::setColumnWidths(std::initializer_list<int> characters) {
+void TableView::setColumnWidths(const std::vector<int>& characters) {
   for (int column = 0; const int width : characters) {
     horizontalHeader()->setSectionResizeMode(column, width == 0 ? QHeaderView::Stretch : QHeaderView::Interactive);
     if (width > 0) setColumnWidth(column, width * fontMetrics().horizontalAdvance('0') + 12);
@@ -99,24 +100,13 @@ void TableView::keyPressEvent(QKeyEvent* event) {
 
 void TableView::contextMenuEvent(QContextMenuEvent* event) {
   if (!selectionModel()->hasSelection()) return;
-  auto* menu = new QMenu(this);
-  menu->setAttribute(Qt::WA_DeleteOnClose);
+  QMenu* menu = makeContextMenu(this);
   menu->addAction(tr("&Copy"), QKeySequence::Copy, this, &TableView::copySelection);
   menu->popup(event->globalPos());
 }
 
-void TableView::copySelection() const {
-  QStringList lines;
-  for (const QItemSelectionRange& range : selectionModel()->selection()) {
-    for (int row = range.top(); row <= range.bottom(); ++row) {
-      QStringList cells;
-      for (int column = range.left(); column <= range.right(); ++column) {
-        if (!isColumnHidden(column)) cells << model()->index(row, column).data().toString();
-      }
-      lines << cells.join('\t');
-    }
-  }
-  QApplication::clipboard()->setText(lines.join('\n'));
+void TableView::copySelection() {
+  copySelectedRows(*this, *horizontalHeader());
 }
 
 void TableView::paintEvent(QPaintEvent* event) {

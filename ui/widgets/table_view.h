@@ -59,7 +59,7 @@ class TableView : public QTableView {
   TableView(QAbstractItemModel* model, const char* name);
 
   /// In characters of the font; a column with 0 shares what is left.
-  void setColumnWidths(std::initializer_list<int> characters);
+  void setColumnWidths(const std::vector<int>& characters);
   /// Makes the table as tall as its rows, and lets it scroll only past `most` of them.
   void fitRows(int most);
   /// Shown while there are no rows.
@@ -76,7 +76,7 @@ class TableView : public QTableView {
   void paintEvent(QPaintEvent* event) override;
 
  private:
-  void copySelection() const;
+  void copySelection();
 
   QString emptyText_;
   QLineEdit* filter_ = nullptr;

@@ -2,6 +2,7 @@
 
 #include <QKeyEvent>
 
+#include "ui/widgets/row_copying.h"
 #include "ui/widgets/table_view.h"
 
 namespace weighbridge::ui {
@@ -27,6 +28,7 @@ void TreeView::keyboardSearch(const QString& typed) {
 }
 
 void TreeView::keyPressEvent(QKeyEvent* event) {
+  if (event == QKeySequence::Copy) return copySelectedRows(*this, *header());
   if (event->key() != Qt::Key_Asterisk || !currentIndex().isValid()) return QTreeView::keyPressEvent(event);
   expandBelow(currentIndex().siblingAtColumn(0));
 }

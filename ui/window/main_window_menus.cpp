@@ -14,6 +14,7 @@
 #include "ui/window/command_list.h"
 #include "ui/window/document_page.h"
 #include "ui/window/main_window.h"
+#include "ui/window/manual.h"
 #include "ui/window/start_page.h"
 
 namespace weighbridge::ui {
@@ -152,6 +153,12 @@ void MainWindow::addConvertMenu() {
 
 void MainWindow::addHelpMenu() {
   QMenu* menu = menuBar()->addMenu(tr("&Help"));
+  menu->addAction(tr("&Manual"), tr("F1"), this, [this] {
+    auto* manual = findChild<Manual*>();
+    if (!manual) manual = new Manual(this);
+    manual->show();
+    manual->activateWindow();
+  });
   menu->addAction(tr("Find a &Command…"), tr("Ctrl+Shift+P"), this,
                   [this] { (new CommandList(*menuBar(), this))->open(); });
   menu->addSeparator();

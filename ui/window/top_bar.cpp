@@ -1,6 +1,11 @@
 #include "ui/window/top_bar.h"
 
+#include <QApplication>
 #include <QButtonGroup>
+#include <QClipboard>
+#include <QDesktopServices>
+#include <QDir>
+#include <QMouseEvent>
 
 #include "ui/widgets/text.h"
 
@@ -13,9 +18,11 @@ TopBar::TopBar(Workspace& workspace, QUndoGroup& undo, const QList<QAction*>& op
   open->menu()->addActions(openActions);
   tabs_->setObjectName("documentTabs");
   tabs_->setAccessibleName(tr("Open checkpoints"));
+  tabs_->setContextMenuPolicy(Qt::CustomContextMenu);
+  tabs_->installEventFilter(this);
   tabs_->setDrawBase(false);
   tabs_->setExpanding(false);
-  tabs_->setElideMode(Qt::ElideMiddle);
+  tabs_->setElideMode(Qt::ElideNone);
   tabs_->setFocusPolicy(Qt::TabFocus);
   tabs_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   QPushButton* undoButton = makeButton(tr("↶ Undo"), "undo", [&undo] { undo.undo(); });
@@ -35,6 +42,7 @@ TopBar::TopBar(Workspace& workspace, QUndoGroup& undo, const QList<QAction*>& op
 
   connect(tabs_, &QTabBar::currentChanged, this,
           [this](int index) { workspace_.setCurrent(workspace_.documents().value(index)); });
+  connect(tabs_, &QWidget::customContextMenuRequested, this, &TopBar::showTabMenu);
   connect(&workspace, &Workspace::currentChanged, this, &TopBar::showTabs);
   connect(&workspace, &Workspace::closing, this, &TopBar::showTabs);
   connect(&workspace, &Workspace::opened, this,
@@ -75,13 +83,54 @@ void TopBar::showTabs() {
   const QList<Document*>& documents = workspace_.documents();
   while (tabs_->count() > documents.size()) tabs_->removeTab(tabs_->count() - 1);
   while (tabs_->count() < documents.size()) addTab();
-  for (int i = 0; i < documents.size(); ++i) {
-    const QString title = fontMetrics().elidedText(documents[i]->title(), Qt::ElideMiddle, 260);
-    tabs_->setTabText(i, withoutMnemonics(title) + (documents[i]->hasUnsavedEdits() ? " •" : ""));
-    tabs_->setTabToolTip(i, plainTooltip(displayText(documents[i]->path().string())));
-  }
+  // The longest titles give way first. QTabBar would shorten them all alike, and leave nothing of a short one.
+  const int room = width() - layout()->minimumSize().width();
+  int widest = 260;
+  do {
+    showTitles(widest);
+    widest -= 20;
+  } while (widest >= 60 && tabs_->sizeHint().width() > room);
   tabs_->setCurrentIndex(static_cast<int>(documents.indexOf(workspace_.current())));
   shareWidth();
+}
+
+void TopBar::showTitles(int widest) {
+  for (int i = 0; const Document* document : workspace_.documents()) {
+    const QString title = fontMetrics().elidedText(document->title(), Qt::ElideMiddle, widest);
+    tabs_->setTabText(i, withoutMnemonics(title) + (document->hasUnsavedEdits() ? " •" : ""));
+    tabs_->setAccessibleTabName(i, document->title());
+    tabs_->setTabToolTip(i++, plainTooltip(displayText(document->path().string())));
+  }
+}
+
+void TopBar::showTabMenu(const QPoint& position) {
+  Document* document = workspace_.documents().value(tabs_->tabAt(position), workspace_.current());
+  QMenu* menu = makeContextMenu(this);
+  const QFileInfo file(fromPath(document->path()));
+  menu->addAction(tr("Copy &Path"), [file] { QApplication::clipboard()->setText(file.filePath()); });
+  // Always a folder: given the file, the desktop might run it.
+  menu->addAction(
+          tr("Show the &Folder"),
+          [file] { QDesktopServices::openUrl(QUrl::fromLocalFile(file.isDir() ? file.filePath() : file.path())); })
+      ->setEnabled(file.dir().exists());
+  menu->addSeparator();
+  menu->addAction(tr("Re&load"), document, &Document::reload);
+  menu->addAction(tr("&Close"), document, [this, document] { emit closeRequested(document); });
+  menu->addAction(tr("Close &Others"), document,
+                  [this, document] {
+                    for (Document* other : QList(workspace_.documents())) {
+                      if (other != document) emit closeRequested(other);
+                    }
+                  })
+      ->setEnabled(workspace_.documents().size() > 1);
+  menu->popup(tabs_->mapToGlobal(position));
+}
+
+bool TopBar::eventFilter(QObject* /*watched*/, QEvent* event) {
+  const auto* mouse = event->type() == QEvent::MouseButtonRelease ? static_cast<QMouseEvent*>(event) : nullptr;
+  if (!mouse || mouse->button() != Qt::MiddleButton) return false;
+  emit closeRequested(workspace_.documents().value(tabs_->tabAt(mouse->pos())));
+  return true;
 }
 
 /// The modes stay near the middle until the tabs need the room.

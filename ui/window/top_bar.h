@@ -19,12 +19,15 @@ class TopBar : public QFrame {
   void closeRequested(Document* document);
 
  protected:
-  void resizeEvent(QResizeEvent* /*event*/) override { shareWidth(); }
+  void resizeEvent(QResizeEvent* /*event*/) override { showTabs(); }
+  bool eventFilter(QObject* watched, QEvent* event) override;
 
  private:
   QHBoxLayout* makeModeButtons();
   void addTab();
   void showTabs();
+  void showTitles(int widest);
+  void showTabMenu(const QPoint& position);
   void shareWidth();
 
   Workspace& workspace_;
