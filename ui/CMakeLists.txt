@@ -1,11 +1,11 @@
-find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg PrintSupport)
+find_package(Qt6 6.4 REQUIRED COMPONENTS DBus Widgets Svg PrintSupport)
 find_package(QCustomPlotQt6 REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 add_library(weighbridge-ui STATIC ${sources})
 set_target_properties(weighbridge-ui PROPERTIES AUTOMOC ON)
 target_link_libraries(weighbridge-ui
-  PUBLIC weighbridge-core Qt6::Widgets
+  PUBLIC weighbridge-core Qt6::DBus Qt6::Widgets
   PRIVATE Qt6::Svg Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)
 target_compile_definitions(weighbridge-ui PRIVATE QCUSTOMPLOT_USE_LIBRARY)
 target_precompile_headers(weighbridge-ui PRIVATE <QtWidgets> <filesystem> <fmt/format.h> <nlohmann/json.hpp>)

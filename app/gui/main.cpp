@@ -3,6 +3,7 @@
 #include <QIcon>
 
 #include "ui/jobs/job_center.h"
+#include "ui/widgets/desktop_scheme.h"
 #include "ui/widgets/language.h"
 #include "ui/widgets/theme.h"
 #include "ui/window/main_window.h"
@@ -30,6 +31,7 @@ int main(int argc, char** argv) {
   if (parser.isSet(recipe) && parser.positionalArguments().isEmpty()) parser.showHelp(2);
 
   Theme::instance().restore();
+  const DesktopScheme scheme(QDBusConnection::sessionBus());
   MainWindow window;
   if (parser.isSet(example)) window.openExample();
   window.openAll(parser.positionalArguments(), parser.value(recipe));

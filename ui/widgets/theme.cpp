@@ -86,7 +86,7 @@ Theme& Theme::instance() {
   return *theme;
 }
 
-Theme::Theme() : QObject(qApp), systemIsDark_(QApplication::palette().window().color().lightness() < 128) {
+Theme::Theme() : QObject(qApp), startedDark_(QApplication::palette().window().color().lightness() < 128) {
   QApplication::setStyle("Fusion");
 }
 
@@ -99,6 +99,17 @@ void Theme::setAppearance(Appearance appearance) {
   appearance_ = appearance;
   setSetting(kAppearanceKey, static_cast<int>(appearance));
   apply();
+}
+
+void Theme::setDesktopPrefersDark(std::optional<bool> prefersDark) {
+  const bool wasDark = isDark();
+  desktopPrefersDark_ = prefersDark;
+  if (isDark() != wasDark) apply();
+}
+
+bool Theme::isDark() const {
+  return appearance_ == Appearance::System ? desktopPrefersDark_.value_or(startedDark_)
+                                           : appearance_ == Appearance::Dark;
 }
 
 void Theme::apply() {

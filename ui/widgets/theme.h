@@ -2,6 +2,7 @@
 
 #include <QColor>
 #include <QObject>
+#include <optional>
 
 #include "core/tensor/finding.h"
 
@@ -30,7 +31,9 @@ class Theme : public QObject {
   void restore();
   void setAppearance(Appearance appearance);
   Appearance appearance() const { return appearance_; }
-  bool isDark() const { return appearance_ == Appearance::System ? systemIsDark_ : appearance_ == Appearance::Dark; }
+  /// Without a preference, System goes by the palette that the program started with.
+  void setDesktopPrefersDark(std::optional<bool> prefersDark);
+  bool isDark() const;
 
  signals:
   void changed();
@@ -40,7 +43,8 @@ class Theme : public QObject {
   void apply();
 
   Appearance appearance_ = Appearance::System;
-  bool systemIsDark_;
+  bool startedDark_;
+  std::optional<bool> desktopPrefersDark_;
 };
 
 const Colours& colours();
