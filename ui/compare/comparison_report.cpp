@@ -3,6 +3,7 @@
 #include <QFile>
 
 #include "core/base/text.h"
+#include "ui/plots/colour_scale.h"
 #include "ui/widgets/text.h"
 
 namespace weighbridge::ui {
