@@ -46,6 +46,22 @@ class ComparisonTest : public Test {
   }
 
  private slots:
+  void saysWhichSideIsNotFinite() {
+    const Checkpoint sound = checkpointOf({{"v", floats({1, 2})}, {"w", floats({1, 2, 3})}});
+    const Checkpoint broken = checkpointOf({{"v", floats({1, 9})}, {"w", floats({NAN, 2, INFINITY})}});
+    const Comparison mended = compared(broken, sound);
+    QCOMPARE(describePair(mended, mended.pairs.front()), "2 NaN or Inf in A");
+    QCOMPARE(storyOf(mended).details, "NaN or infinite only in A: w.");
+    const Comparison spoilt = compared(sound, broken);
+    QCOMPARE(describePair(spoilt, spoilt.pairs.front()), "2 turned NaN or Inf");
+  }
+
+  void aWiderTypeIsNoReasonForOtherValues() {
+    const TensorPtr oneAndTwo = tensorOf<uint16_t>(DType::BF16, {0x3F80, 0x4000});
+    const Comparison comparison = compared(checkpointOf({{"w", oneAndTwo}}), checkpointOf({{"w", floats({1, 5})}}));
+    QCOMPARE(describePair(comparison, comparison.pairs.front()), "changed, and BF16 → F32");
+  }
+
   void nonFiniteThenFormerZerosThenTheLargestChangeComeFirst() {
     const Comparison comparison = compared(checkpointOf({{"a", floats({1, 1})},
                                                          {"b", floats({1, 1})},

@@ -74,6 +74,41 @@ class ConvertTest : public WindowTest {
     QCOMPARE(document().result().totals().bytes, 24);
   }
 
+  void theSizesFollowTheFormat() {
+    document().addStep({"tie", {{"alias", "net.head"}, {"to", "net.embed"}}});
+    settle();
+    QCOMPARE(textOf("convertCounts"), "3 tensors in → 2 written, 1 tied");
+    QCOMPARE(textOf("convertSizes"), "24 B → 16 B");
+    chooseFromMenu("resultFormat", "format_npz");
+    QCOMPARE(textOf("convertCounts"), "3 tensors in → 3 written");
+    QCOMPARE(textOf("convertSizes"), "24 B → 24 B, with ties written as copies");
+    chooseFromMenu("resultFormat", "format_gguf");
+    QVERIFY(textOf("convertSizes").startsWith("GGUF is written only from a GGUF"));
+  }
+
+  void aTensorThatIsSplitAndFusedAgainHasOneRow() {
+    document().addSteps(
+        {{"split", {{"from", "net.other"}, {"to", {"x", "y"}}}}, {"fuse", {{"from", {"y", "x"}}, {"to", "net.other"}}}},
+        "Swap");
+    settle();
+    QCOMPARE(columnOf("previewTable"), (QStringList{"net.embed", "net.head", "net.other"}));
+    QCOMPARE(visible<QAbstractItemView>("previewTable")->model()->index(2, 1).data(Qt::AccessibleTextRole),
+             "net.other · rewritten");
+  }
+
+  void closingAfterAnExportAsksAboutTheSteps() {
+    addRename("net.*", "*");
+    exportTo("out.safetensors");
+    QString question;
+    whenAsked([&](QWidget* box) {
+      question = box->property("text").toString();
+      box->close();
+    });
+    press(Qt::Key_W, Qt::ControlModifier);
+    QCOMPARE(question, "m.safetensors was exported, but its steps are not saved as a recipe.");
+    QCOMPARE(document().recipe().size(), 1);
+  }
+
   void tyingDifferentValuesNeedsConsent() {
     clickRow("previewTable", "net.other");
     press(Qt::Key_T, Qt::ControlModifier);

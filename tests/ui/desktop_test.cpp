@@ -4,10 +4,13 @@
 #include <QMenuBar>
 #include <QPushButton>
 #include <QSplitter>
+#include <QStringListModel>
+#include <QTabBar>
 
 #include "tests/support/lora_fixtures.h"
 #include "tests/ui/tour_fixture.h"
 #include "ui/widgets/cell_delegate.h"
+#include "ui/widgets/table_view.h"
 
 namespace weighbridge::test {
 namespace {
@@ -151,6 +154,49 @@ class DesktopTest : public TourFixture {
     QCOMPARE(textOf("tensorTitle"), "layers.0.q.weight");
   }
 
+  void f3GoesOnToTheNextTensorAndAround() {
+    open(writeSafetensors("m.safetensors", {{"a", floats({1, NAN, NAN})}, {"b", floats({INFINITY, 2, NAN})}}));
+    QStringList stops;
+    for (int i = 0; i < 5; ++i) {
+      press(Qt::Key_F3);
+      stops << textOf("tensorTitle") + visible("heatmap")->accessibleDescription();
+    }
+    QCOMPARE(stops, (QStringList{"a[1] = NaN", "a[2] = NaN", "b[0] = Inf", "b[2] = NaN", "a[1] = NaN"}));
+  }
+
+  void aTabHasAMenuAndClosesOnAMiddleClick() {
+    window->openAll({"a", "b", "adapter"});
+    settle();
+    auto* tabs = visible<QTabBar>("documentTabs");
+    QTest::mouseClick(tabs, Qt::MiddleButton, {}, tabs->tabRect(2).center());
+    QCOMPARE(tabs->count(), 2);
+    for (const Qt::Key mnemonic : {Qt::Key_P, Qt::Key_O}) {
+      emit tabs->customContextMenuRequested(tabs->tabRect(0).center());
+      QTest::keyClick(QApplication::activePopupWidget(), mnemonic);
+      settle();
+    }
+    QCOMPARE(QApplication::clipboard()->text(), QDir::current().filePath("a"));
+    QVERIFY(tabs->count() == 1 && tabs->tabText(0) == "a");
+  }
+
+  void longTitlesGiveWayToShortOnes() {
+    window->resize(1280, 690);
+    for (const char letter : {'w', 'x', 'y', 'z'})
+      open(writeSafetensors(std::string(60, letter), {{"w", floats({1})}}));
+    open("adapter");
+    const auto* tabs = visible<QTabBar>("documentTabs");
+    QCOMPARE(tabs->tabText(4), "adapter");
+    QVERIFY(tabs->sizeHint().width() <= tabs->width());
+  }
+
+  void theOverviewsMapKeepsARowForEachLabel() {
+    NamedTensors tensors;
+    for (int i = 0; i < 60; ++i) tensors.emplace_back(fmt::format("layers.{}.part{}", i % 2, i / 2), floats({1}));
+    window->resize(1280, 690);
+    open(writeSafetensors("m.safetensors", tensors));
+    QVERIFY(visible("layerMap")->height() > 30 * window->fontMetrics().ascent());
+  }
+
   void keysAloneMergeAnAdapterAndExport() {
     open("a");
     runCommand("add merge lora");
@@ -181,6 +227,24 @@ class DesktopTest : public TourFixture {
     clickRow("previewTable", "conv");
     runCommand("edit copy");
     QVERIFY(QApplication::clipboard()->text().startsWith("conv\tconv\t2 × 2 × 2"));
+  }
+
+  void copyInTheTreeTakesTheWholeRow() {
+    open("a");
+    clickRow("tensorTree", "conv");
+    press(Qt::Key_C, Qt::ControlModifier);
+    QVERIFY(QApplication::clipboard()->text().startsWith("conv\t2 × 2 × 2\tF32\t8\t0%"));
+  }
+
+  void aLongCopyArrivesWhole() {
+    constexpr int kRows = 30'000;
+    QStringList lines;
+    for (int i = 0; i < kRows; ++i) lines << QString::number(i);
+    QStringListModel model(lines);
+    ui::TableView table(&model, "long");
+    table.selectAll();
+    QTest::keyClick(&table, Qt::Key_C, Qt::ControlModifier);
+    QTRY_VERIFY_WITH_TIMEOUT(QApplication::clipboard()->text() == lines.join('\n'), 60'000);
   }
 
   void theLayoutIsRemembered() {

@@ -53,6 +53,18 @@ class LoraTest : public WindowTest {
     QVERIFY(!visible("loraAudit"));
   }
 
+  void aMergeIsComparedWithItsBaseAndItsWarningsReachTheExport() {
+    writeFiles(R"("lora_alpha": 1, "target_modules": ["k", "q", "v"])");
+    mergeFromTheAdaptersPage();
+    VERIFY_CONTAINS(textOf("stepOutcome").toStdString(), "rank 1");
+    VERIFY_CONTAINS(textOf("stepWarnings").toStdString(), "lists 'v'");
+    click("export");
+    VERIFY_CONTAINS(textOf("exportFinding").toStdString(), "BF16 rounds away");
+    press(Qt::Key_Escape);
+    press(Qt::Key_2, Qt::ControlModifier);
+    QVERIFY(textOf("compareHeadline").startsWith("1 of 2 tensors changed"));
+  }
+
   void auditsAMergeAndOffersAWiderType() {
     window->resize(1440, 900);
     writeFiles(R"("lora_alpha": 1)");

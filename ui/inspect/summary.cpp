@@ -1,5 +1,5 @@
-#include "ui/inspect/summary.h"
 #include "core/tensor/names.h"
+#include "ui/inspect/summary.h"
 
 namespace weighbridge::ui {
 namespace {

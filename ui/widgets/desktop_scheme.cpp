@@ -1,6 +1,7 @@
 #include "ui/widgets/desktop_scheme.h"
 
 #include <QDBusMessage>
+#include <QDBusPendingReply>
 
 #include "ui/widgets/theme.h"
 
@@ -16,16 +17,18 @@ constexpr const char* kSchemeKey = "color-scheme";
 }  // namespace
 
 DesktopScheme::DesktopScheme(QDBusConnection bus) {
+  // The slot is found by the names of its types.
+  qRegisterMetaType<QDBusVariant>();
   bus.connect({}, kPortalPath, kPortalSettings, "SettingChanged", this,
               SLOT(takeChange(QString, QString, QDBusVariant)));
   QDBusMessage question = QDBusMessage::createMethodCall(kPortal, kPortalPath, kPortalSettings, "Read");
   question << kSchemeGroup << kSchemeKey;
-  bus.callWithCallback(question, this, SLOT(takeAnswer(QDBusVariant)));
-}
-
-void DesktopScheme::takeAnswer(const QDBusVariant& value) {
-  // Read wraps the value twice, and the signal once.
-  takeChange(kSchemeGroup, kSchemeKey, value.variant().value<QDBusVariant>());
+  auto* asking = new QDBusPendingCallWatcher(bus.asyncCall(question), this);
+  connect(asking, &QDBusPendingCallWatcher::finished, this, [this, asking] {
+    const QDBusPendingReply<QDBusVariant> answer = *asking;
+    // Read wraps the value twice, and the signal once.
+    if (answer.isValid()) takeChange(kSchemeGroup, kSchemeKey, answer.value().variant().value<QDBusVariant>());
+  });
 }
 
 void DesktopScheme::takeChange(const QString& group, const QString& key, const QDBusVariant& value) {

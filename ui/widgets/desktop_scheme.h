@@ -13,7 +13,6 @@ class DesktopScheme : public QObject {
   explicit DesktopScheme(QDBusConnection bus);
 
  private slots:
-  void takeAnswer(const QDBusVariant& value);
   void takeChange(const QString& group, const QString& key, const QDBusVariant& value);
 };
 

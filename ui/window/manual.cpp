@@ -35,8 +35,8 @@ class Manual::Page : public QTextBrowser {
   QVariant loadResource(int type, const QUrl& name) override {
     if (type != QTextDocument::ImageResource) return QTextBrowser::loadResource(type, name);
     const qreal ratio = devicePixelRatioF();
-    QImage picture =
-        QImage(":/docs/" + name.path()).scaledToWidth(qRound((kManualWidth - 70) * ratio), Qt::SmoothTransformation);
+    QImage picture = QImage(":" + source().resolved(name).path())
+                         .scaledToWidth(qRound((kManualWidth - 70) * ratio), Qt::SmoothTransformation);
     picture.setDevicePixelRatio(ratio);
     return picture;
   }
