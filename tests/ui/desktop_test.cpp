@@ -3,6 +3,7 @@
 #include <QLabel>
 #include <QMenuBar>
 #include <QPushButton>
+#include <QScrollArea>
 #include <QSplitter>
 #include <QStringListModel>
 #include <QTabBar>
@@ -99,7 +100,12 @@ class DesktopTest : public TourFixture {
     // What a title bar leaves of 1280 × 720.
     const QSize small(1280, 690);
     window->resize(small);
-    visitEveryPage([&](QWidget* root) { QCOMPARE(root->size().boundedTo(small), root->size()); });
+    visitEveryPage([&](QWidget* root) {
+      QCOMPARE(root->size().boundedTo(small), root->size());
+      for (const QScrollArea* area : root->findChildren<QScrollArea*>()) {
+        QVERIFY(!area->isVisible() || area->widget()->width() <= area->viewport()->width());
+      }
+    });
   }
 
   void noKeyIsUsedTwice() {

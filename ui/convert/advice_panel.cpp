@@ -28,6 +28,19 @@ std::vector<Suggestion> offerDroppingDamage(const Checkpoint& result) {
   return {{text.toStdString(), {{"drop", {{"match", matchField(patternsFor(result, damaged))}}}}}};
 }
 
+/// What lets a GGUF's tensors go into the reference's kind of file.
+std::vector<Suggestion> offerDequantizing(const Checkpoint& result, const Checkpoint& reference) {
+  const auto isInBlocks = [](const Entry& entry) { return info(entry.tensor->dtype()).kind == DTypeKind::Block; };
+  if (reference.origin().format == "gguf" || std::ranges::none_of(result.entries(), isInBlocks)) return {};
+  const auto largest =
+      std::ranges::max_element(reference.entries(), {}, [](const Entry& entry) { return entry.tensor->count(); });
+  const DType wanted = largest == reference.entries().end() ? DType::F32 : largest->tensor->dtype();
+  const std::string dtype(nameOf(wanted == DType::BF16 || wanted == DType::F16 ? wanted : DType::F32));
+  const QString text =
+      AdvicePanel::tr("Cast to %1, since only a GGUF can hold quantized blocks.").arg(displayText(dtype));
+  return {{text.toStdString(), {{"cast", {{"dtype", dtype}}}}}};
+}
+
 }  // namespace
 
 AdvicePanel::AdvicePanel(Document& document)
@@ -78,6 +91,7 @@ AdvicePanel::Outlook AdvicePanel::lookAt(const Checkpoint& result, const std::op
   }
   outlook.advice = suggestFit(result, *reference, progress);
   if (!outlook.advice.suggestions.empty()) return outlook;
+  outlook.offers = offerDequantizing(result, *reference);
   if (result.origin().sideFiles.empty() && reference->config().is_object() && Fit(result, *reference).loads()) {
     outlook.offers.push_back({tr("Conform to %1, which gives an exported folder its config and tokenizer.")
                                   .arg(QString::fromStdString(inQuotes(reference->origin().title)))

@@ -180,6 +180,8 @@ void TreePanel::recount() {
 }
 
 void TreePanel::showSelection() {
+  // A screen reader would read out the row of a tree that is not showing.
+  if (!isVisible()) return;
   const QScopedValueRollback syncing(isSyncing_, true);
   const QModelIndex index = model_->indexOf(foldedScope_ ? Selection{foldedScope_->path} : document_.selection());
   if (index != view_->currentIndex().siblingAtColumn(0)) view_->reveal(index);

@@ -23,6 +23,9 @@ class TreePanel : public Card {
  signals:
   void foldedScopeChanged();
 
+ protected:
+  void showEvent(QShowEvent* /*event*/) override { showSelection(); }
+
  private:
   /// A tree with all that showing it takes. Made off the UI thread.
   struct BuiltTree;

@@ -1,6 +1,7 @@
 #include "ui/widgets/controls.h"
 
 #include <QKeyEvent>
+#include <QScrollBar>
 #include <QToolButton>
 #include "ui/widgets/settings.h"
 
@@ -13,6 +14,23 @@ class Button : public QPushButton {
 
   void keyPressEvent(QKeyEvent* event) override {
     event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter ? click() : QPushButton::keyPressEvent(event);
+  }
+};
+
+/// With wrapping text inside, Qt would scroll as soon as the content lacks the height it prefers.
+class ScrolledContent : public QWidget {
+  int heightForWidth(int width) const override { return layout()->minimumHeightForWidth(width); }
+};
+
+/// Asks for the width that its content needs, since it never scrolls sideways.
+class VerticalScroller : public QScrollArea {
+  QSize minimumSizeHint() const override {
+    return {widget()->minimumSizeHint().width() + verticalScrollBar()->sizeHint().width(),
+            QScrollArea::minimumSizeHint().height()};
+  }
+  bool event(QEvent* event) override {
+    if (event->type() == QEvent::LayoutRequest) updateGeometry();
+    return QScrollArea::event(event);
   }
 };
 
@@ -111,10 +129,10 @@ QVBoxLayout* makeColumn(std::initializer_list<QWidget*> widgets, int spacing) {
 }
 
 QScrollArea* makeScrolling(QLayout* content) {
-  auto* inner = new QWidget;
+  auto* inner = new ScrolledContent;
   inner->setObjectName("content");
   inner->setLayout(content);
-  auto* area = new QScrollArea;
+  QScrollArea* area = new VerticalScroller;
   area->setWidget(inner);
   area->setWidgetResizable(true);
   area->setFocusPolicy(Qt::NoFocus);
