@@ -11,7 +11,9 @@ pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(weighbridge-core SHARED ${sources})
-set_target_properties(weighbridge-core PROPERTIES OUTPUT_NAME weighbridge VERSION ${PROJECT_VERSION} SOVERSION 0)
+# The headers may change between minor versions, so the soname has both.
+set_target_properties(weighbridge-core PROPERTIES OUTPUT_NAME weighbridge VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_include_directories(weighbridge-core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_link_libraries(weighbridge-core
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json

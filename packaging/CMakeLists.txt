@@ -54,6 +54,7 @@ set(CPACK_DEBIAN_WINDOW_PACKAGE_NAME weighbridge)
 set(CPACK_DEBIAN_WINDOW_DESCRIPTION "The desktop application.")
 # Qt loads the platform and SVG plugins at run time, so the linker's list does not have them.
 set(CPACK_DEBIAN_WINDOW_PACKAGE_DEPENDS "weighbridge-cli (= ${PROJECT_VERSION}), qt6-qpa-plugins, libqt6svg6")
+set(CPACK_DEBIAN_WINDOW_PACKAGE_RECOMMENDS "fonts-dejavu-core, qt6-wayland")
 set(CPACK_DEBIAN_DEV_DESCRIPTION "Headers and CMake files for the core library.")
 set(CPACK_DEBIAN_DEV_PACKAGE_DEPENDS "weighbridge-cli (= ${PROJECT_VERSION}), libfmt-dev, nlohmann-json3-dev")
 include(CPack)

@@ -41,6 +41,21 @@ class FormatsTest : public WindowTest {
     QCOMPARE(columnOf("listItems", 1), QStringList{"“<b>Token 49999;”"});
   }
 
+  void aGgufThatMustFitAFolderIsOfferedItsType() {
+    const Checkpoint gguf = edited(openCheckpoint(formatFixture("blocks.gguf")), R"({"op": "keep", "match": "Q4_K"})");
+    exported(gguf, {"m.gguf"});
+    exported(edited(gguf, R"({"op": "cast", "dtype": "F16"})"), {"base"});
+    open("base");
+    open("m.gguf");
+    press(Qt::Key_3, Qt::ControlModifier);
+    QCOMPARE(textOf("resultFormat"), "GGUF");
+    chooseFromMenu("reference", "choose_base");
+    QCOMPARE(textOf("resultFormat"), "Hugging Face folder");
+    QVERIFY(textOf("convertSizes").startsWith("safetensors cannot hold Q4_K"));
+    click("addSuggestion");
+    QCOMPARE(document().result().find("Q4_K")->tensor->dtype(), DType::F16);
+  }
+
   void theExportDialogKnowsWhatAFormatCannotHold() {
     open(formatFixture("blocks.gguf"));
     press(Qt::Key_E, Qt::ControlModifier | Qt::ShiftModifier);
