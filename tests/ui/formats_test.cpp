@@ -44,7 +44,7 @@ class FormatsTest : public WindowTest {
   void aGgufThatMustFitAFolderIsOfferedItsType() {
     const Checkpoint gguf = edited(openCheckpoint(formatFixture("blocks.gguf")), R"({"op": "keep", "match": "Q4_K"})");
     exported(gguf, {"m.gguf"});
-    exported(edited(gguf, R"({"op": "cast", "dtype": "F16"})"), {"base"});
+    exported(edited(gguf, R"({"op": "cast", "dtype": "BF16"})"), {"base"});
     open("base");
     open("m.gguf");
     press(Qt::Key_3, Qt::ControlModifier);
@@ -53,7 +53,7 @@ class FormatsTest : public WindowTest {
     QCOMPARE(textOf("resultFormat"), "Hugging Face folder");
     QVERIFY(textOf("convertSizes").startsWith("safetensors cannot hold Q4_K"));
     click("addSuggestion");
-    QCOMPARE(document().result().find("Q4_K")->tensor->dtype(), DType::F16);
+    QCOMPARE(document().result().find("Q4_K")->tensor->dtype(), DType::BF16);
   }
 
   void theExportDialogKnowsWhatAFormatCannotHold() {
