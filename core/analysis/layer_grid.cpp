@@ -59,6 +59,10 @@ void sortAndLabel(std::vector<LayerGrid::Row>& rows) {
 
 }  // namespace
 
+bool LayerGrid::hasSharedCells() const {
+  return std::ranges::any_of(cells, [](const std::vector<int>& names) { return names.size() > 1; });
+}
+
 LayerGrid layerGrid(const std::vector<std::string_view>& names) {
   using Place = std::pair<std::string_view, int64_t>;
   struct Member {
@@ -67,9 +71,11 @@ LayerGrid layerGrid(const std::vector<std::string_view>& names) {
   };
   std::map<Place, size_t> columnOf;
   std::unordered_map<std::string, std::vector<Member>> membersOf;
+  // An optimizer numbers its state by parameter, and those numbers would crowd out the layers.
+  const bool hasWeights = !std::ranges::all_of(names, isOptimizerState);
   for (int i = 0; i < std::ssize(names); ++i) {
     const auto split = splitAtLayer(names[i]);
-    if (!split) continue;
+    if (!split || (hasWeights && isOptimizerState(split->stack))) continue;
     columnOf.try_emplace({split->stack, split->layer}, kMostGridColumns);
     membersOf[rowPartOf(split->part)].push_back({i, {split->stack, split->layer}});
   }

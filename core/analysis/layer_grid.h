@@ -27,6 +27,7 @@ struct LayerGrid {
   /// Names with a layer number that are left out, since the grid would be too large to read.
   int64_t omitted = 0;
 
+  bool hasSharedCells() const;
   const std::vector<int>& cell(size_t row, size_t column) const { return cells[row * columns.size() + column]; }
 };
 

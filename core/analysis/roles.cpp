@@ -52,6 +52,10 @@ std::string nameOf(Role role) {
   return kNames[static_cast<int>(role)];
 }
 
+bool isOptimizerState(std::string_view name) {
+  return name.starts_with("optim") || name.find(".optimizer") != std::string_view::npos;
+}
+
 bool isTokenEmbedding(std::string_view name) {
   static constexpr auto kModules = std::to_array<std::string_view>(
       {"embed_tokens", "wte", "word_embeddings", "tok_embeddings", "token_embd", "token_embedding", "tok_emb",

@@ -12,6 +12,8 @@ inline constexpr int kRoleCount = static_cast<int>(Role::Other) + 1;
 
 Role roleOf(std::string_view name);
 std::string nameOf(Role role);
+/// Much quicker than `roleOf`, and only for names under a key that says so, such as "optimizer.state.".
+bool isOptimizerState(std::string_view name);
 
 /// A table with one row for each token of the vocabulary, on the input side.
 bool isTokenEmbedding(std::string_view name);

@@ -102,6 +102,14 @@ class PortingTest : public Test {
              1U);
   }
 
+  void tensorParallelNamesTheMatricesItLeavesWhole() {
+    const Checkpoint moe = checkpointOf({{"o_proj.weight", counting({2, 2})}, {"experts.w1.weight", counting({2, 6})}});
+    const Names warnings = expandPreset(moe, "tensor-parallel=0/2", progress_).warnings;
+    QCOMPARE(warnings.size(), 1U);
+    VERIFY_CONTAINS(warnings.front(), "75.0% of the bytes: 'experts.");
+    QVERIFY(expandPreset(llama(0), "tensor-parallel=0/2", progress_).warnings.empty());
+  }
+
   void portsRenameAndTranspose() {
     const TensorPtr w = counting({2, 3});
     const Checkpoint mamba = preset(

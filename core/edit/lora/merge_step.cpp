@@ -106,7 +106,7 @@ const StepKind& mergeLoraStep() {
       tr("Adds a LoRA or DoRA adapter in float32, and rounds once, to the type finally written."),
       {{"adapter", tr("Adapter"), FieldType::Location, tr("Its folder or file")},
        {"strength", tr("Strength"), FieldType::Number, "1", false, 1},
-       {"alpha", tr("Alpha"), FieldType::Number, tr("The adapter's own"), false},
+       {"alpha", tr("Alpha"), FieldType::Number, tr("The adapter's, if it has one"), false},
        {"skip", tr("Leave out"), FieldType::Patterns, "lora_te*", false}},
       applyMergeLora,
       summariseMergeLora};

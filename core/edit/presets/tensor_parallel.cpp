@@ -2,6 +2,7 @@
 #include <map>
 #include <set>
 
+#include "core/analysis/roles.h"
 #include "core/base/text.h"
 #include "core/base/translation.h"
 #include "core/edit/generalise.h"
@@ -95,6 +96,16 @@ std::vector<std::string> leavesToTakeApart(const Checkpoint& checkpoint, int64_t
   return {leaves.begin(), leaves.end()};
 }
 
+/// Norms and routers are whole on every rank, and small. Experts under other names, such as w1 to w3, are neither.
+void warnOfMatricesLeftWhole(Expansion& expansion, const Checkpoint& whole, const std::vector<int>& matrices) {
+  int64_t bytes = 0;
+  for (const int index : matrices) bytes += whole.entries()[index].tensor->bytes();
+  if (bytes * 10 <= whole.totals().bytes) return;
+  const double share = static_cast<double>(bytes) / static_cast<double>(whole.totals().bytes);
+  expansion.warnings.push_back(tr("Left whole, though they are {} of the bytes: {}. To slice them, add shard steps.",
+                                  formatShare(share), listSome(patternsFor(whole, matrices))));
+}
+
 void expandTensorParallel(Expansion& expansion, std::string_view argument) {
   const Slice ofRank = parseRank(argument);
   // Slicing only the vocabulary of a model whose layers have other names would give no rank of anything.
@@ -107,12 +118,15 @@ void expandTensorParallel(Expansion& expansion, std::string_view argument) {
   const Pattern row(kRowParallel);
   // One step for each way of slicing, so that a tied head and embedding stay tied.
   std::map<Slice, std::vector<int>> entriesBySlice;
+  std::vector<int> matricesLeftWhole;
   for (const int index : whole.naturalOrder()) {
     const Entry& entry = whole.entries()[index];
     if (const auto captures = column.captures(entry.name)) {
       entriesBySlice[columnSlice(expansion, entry, captures->front(), ofRank)].push_back(index);
     } else if (row.matches(entry.name)) {
       entriesBySlice[{1, ofRank.rank, ofRank.ranks}].push_back(index);
+    } else if (entry.tensor->rank() >= 2 && !entry.isAlias && roleOf(entry.name) != Role::Adapter) {
+      matricesLeftWhole.push_back(index);
     }
   }
   for (const auto& [slice, entries] : entriesBySlice) {
@@ -125,6 +139,7 @@ void expandTensorParallel(Expansion& expansion, std::string_view argument) {
     expansion.add(std::move(step));
   }
   addQkvFuse(expansion, takenApart);
+  warnOfMatricesLeftWhole(expansion, whole, matricesLeftWhole);
 }
 
 }  // namespace

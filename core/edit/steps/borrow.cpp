@@ -130,7 +130,7 @@ void applyConform(Edit& edit) {
       gaps == 0 ? tr("Everything fits") : formatExact(gaps) + (edit.flag("fill") ? tr(" filled in") : tr(" left out"));
   if (edit.draft.origin.sideFiles.empty() && fit.reference.config().is_object()) {
     adoptSideFiles(edit.draft, fit.reference, !edit.quantization().empty() || edit.flag("fill"));
-    edit.note += tr("; takes its config and tokenizer");
+    edit.note += tr("; takes its config and any tokenizer");
   }
 }
 
