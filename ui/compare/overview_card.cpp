@@ -17,9 +17,11 @@ OverviewCard::OverviewCard()
                           {titleOf(ChangeMeasure::RelativeChange), titleOf(ChangeMeasure::CosineDistance),
                            titleOf(ChangeMeasure::ShareChanged)},
                           [this](int) { recolour(); })),
+      remark_(makeCaption()),
       views_(new QStackedWidget),
       map_(new LayerMap),
       settings_(new CellListModel({{tr("In")}, {tr("Key")}, {tr("A")}, {tr("B")}}, this)) {
+  remark_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   map_->setObjectName("changeMap");
   auto* table = new TableView(settings_, "settingChanges");
   table->setAccessibleName(tr("Metadata and config entries that differ"));
@@ -35,7 +37,7 @@ OverviewCard::OverviewCard()
     views_->setCurrentIndex(tab);
     measure_->setVisible(tab == kMapTab);
   });
-  header->addStretch(1);
+  header->addWidget(remark_, 1);
   header->addWidget(measure_);
   body()->addLayout(header);
   body()->addWidget(views_, 1);
@@ -55,6 +57,7 @@ void OverviewCard::setCompared(ComparedPtr compared) {
   if (hasMap != tabs_->button(kMapTab)->isEnabled()) tabs_->button(hasMap ? kMapTab : kSettingsTab)->setChecked(true);
   tabs_->button(kMapTab)->setEnabled(hasMap);
   setVisible(hasMap || !compared_->settings.empty());
+  remark_->setText(compared_->grid.hasSharedCells() ? tr("a cell shows its largest expert") : QString());
   showSettings();
   recolour();
 }

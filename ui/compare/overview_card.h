@@ -37,6 +37,7 @@ class OverviewCard : public Card {
   int current_ = -1;
   QButtonGroup* tabs_;
   QComboBox* measure_;
+  Label* remark_;
   QStackedWidget* views_;
   LayerMap* map_;
   CellListModel* settings_;

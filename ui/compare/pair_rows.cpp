@@ -1,11 +1,11 @@
 #include "ui/compare/pair_rows.h"
 
-#include <QRegularExpression>
 #include <ranges>
 
 #include "core/base/text.h"
 #include "core/tensor/names.h"
 #include "ui/document/name_filter.h"
+#include "ui/tree/cell_tree_model.h"
 #include "ui/widgets/text.h"
 
 namespace weighbridge::ui {
@@ -17,12 +17,6 @@ Tone toneOfPair(const ComparedPair& pair) {
   if (pair.explanation || !pair.remark.empty()) return Tone::Accent;
   if (pair.status == Status::Changed) return Tone::Normal;
   return isUnchanged(pair.status) ? Tone::Muted : Tone::Warning;
-}
-
-/// What tells one repeat of a kind from the others: "3" for a layer, "3 · 17" for an expert in it.
-QString numbersIn(std::string_view name) {
-  static const QRegularExpression kNumberedPart("[0-9]$");
-  return displayText(name).split('.').filter(kNumberedPart).join(" · ");
 }
 
 /// Positions in the comparison, in the natural order of A's names, and then of those that only B has. Names in that

@@ -141,9 +141,12 @@ void SummaryPage::showValues(SummaryValues values, MapMeasure measure) {
   map_->setCells({summary_, &grid}, std::move(values.cells));
   map_->setEnabled(true);
   mapCard_->setVisible(grid.columns.size() > 1);
+  const bool isOfExperts = !grid.columns.empty() && grid.columns.front().stack.ends_with("experts.");
+  mapCard_->title()->setText(isOfExperts ? tr("Expert map") : tr("Layer map"));
   mapCard_->hint()->setText(grid.omitted > 0
                                 ? tr("%1 left out; select a group").arg(displayText(counted(grid.omitted, "tensor")))
-                                : QString());
+                            : grid.hasSharedCells() ? tr("a cell shows its largest expert")
+                                                    : QString());
 }
 
 void SummaryPage::showFindings() {

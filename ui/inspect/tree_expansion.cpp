@@ -2,6 +2,8 @@
 
 #include <QSignalBlocker>
 
+#include "core/analysis/roles.h"
+
 namespace weighbridge::ui {
 
 std::vector<int> groupsToOpen(const TensorTree& tree) {
@@ -14,7 +16,7 @@ std::vector<int> groupsToOpen(const TensorTree& tree) {
       if (tree.isTensor(child)) continue;
       const TreeNode& node = tree.nodes()[child];
       const NodeFacts facts = tree.factsOf(node);
-      if (facts.isKind) continue;
+      if (facts.isKind || (!isFiltered && isOptimizerState(node.path))) continue;
       const int64_t rows = std::ssize(node.children);
       const std::string_view label = tree.labelOf(node);
       const bool isLayer = !label.empty() && std::isdigit(static_cast<unsigned char>(label.front()));

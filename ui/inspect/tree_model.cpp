@@ -1,5 +1,6 @@
 #include "ui/inspect/tree_model.h"
 
+#include "core/analysis/roles.h"
 #include "core/base/text.h"
 #include "ui/widgets/text.h"
 
@@ -46,9 +47,11 @@ bool TreeModel::setData(const QModelIndex& index, const QVariant& value, int rol
 Cell TreeModel::nameCell(const TreeNode& node, Severity severity) const {
   const Checkpoint& checkpoint = tree()->checkpoint();
   const NodeFacts facts = tree()->factsOf(node);
-  Cell name{
-      .runs = {{displayText(tree()->labelOf(node)), Tone::Normal, node.parent < 0 ? TextRun::Bold : TextRun::Plain}},
-      .tooltip = displayText(node.entry < 0 ? counted(facts.totals.tensors, "tensor") : node.path)};
+  const bool differsInSeveralNumbers = node.parent >= 0 && tree()->factsOf(tree()->nodes()[node.parent]).isKind &&
+                                       std::ranges::count(tree()->nodes()[node.parent].path, '*') > 1;
+  const QString label = differsInSeveralNumbers ? numbersIn(node.path) : displayText(tree()->labelOf(node));
+  Cell name{.runs = {{label, Tone::Normal, node.parent < 0 ? TextRun::Bold : TextRun::Plain}},
+            .tooltip = displayText(node.entry < 0 ? counted(facts.totals.tensors, "tensor") : node.path)};
   if (facts.isKind) name.marks << TextRun{" ×" + displayText(formatExact(facts.totals.tensors)), Tone::Muted};
   if (severity != Severity::Note) name.marks << TextRun{" " + markOf(severity), toneOf(severity)};
   if (node.entry < 0) return name;
@@ -77,6 +80,7 @@ Cell TreeModel::shapeCell(const TreeNode& node) const {
     return label.find_first_not_of("0123456789") == label.find('.') && !label.empty();
   };
   if (node.parent < 0 || !isNumbered(node.children.front()) || !isNumbered(node.children.back())) return {};
+  if (isOptimizerState(node.path)) return {};
   const int64_t count = std::ssize(node.children);
   return Cell::text(displayText(node.path.ends_with("experts.") ? counted(count, "expert") : counted(count, "layer")),
                     Tone::Muted);

@@ -71,12 +71,13 @@ void HeatmapView::setColourRange(std::optional<ColourRange> range) {
 
 ColourRange HeatmapView::colourRange() const {
   if (chosenRange_ && reduction_ != Reduction::NonZeroShare) return *chosenRange_;
-  ColourRange range = frame_ ? frame_->fitted : ColourRange();
-  for (const HeatmapView* partner : colourPartners_) {
-    if (!partner || !partner->frame_ || !partner->isVisible()) continue;
-    range = {std::min(range.low, partner->frame_->fitted.low), std::max(range.high, partner->frame_->fitted.high)};
+  std::optional<ColourRange> shared;
+  for (const HeatmapView* view : colourPartners_) {
+    if (!view || !view->frame_ || view->frame_->isAllZero || (view != this && !view->isVisible())) continue;
+    const ColourRange own = view->frame_->fitted;
+    shared = shared ? ColourRange{std::min(shared->low, own.low), std::max(shared->high, own.high)} : own;
   }
-  return range;
+  return shared.value_or(frame_ ? frame_->fitted : ColourRange());
 }
 
 void HeatmapView::fit() {

@@ -91,7 +91,8 @@ class HeatmapView : public QWidget {
   Tone lineTone_ = Tone::Accent;
   MatrixViewport viewport_;
   std::optional<ColourRange> chosenRange_;
-  QList<QPointer<HeatmapView>> colourPartners_;
+  /// Itself among them.
+  QList<QPointer<HeatmapView>> colourPartners_{this};
   std::shared_ptr<const MatrixFrame> frame_;
   QImage image_;
   /// The whole matrix, which fills in around the frame during a pan.

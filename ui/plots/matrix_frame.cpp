@@ -53,6 +53,7 @@ MatrixFrame::MatrixFrame(const Request& request, Progress& progress)
     fitted.low = finiteRangeOf(minima).low;
     return;
   }
+  isAllZero = fitted == ColourRange{0, 0};
   const double magnitude = picture.fittingMagnitude();
   // A few negative pixels among positive ones still need the diverging map, or they would pass for zeros.
   fitted = reduction == Reduction::NonZeroShare ? ColourRange{0, magnitude}

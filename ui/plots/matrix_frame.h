@@ -38,6 +38,8 @@ struct MatrixFrame {
   ColourRange fitted;
   /// Pixels that are too few to notice unaided: those not finite, or the only ones that are not zero.
   std::vector<int64_t> rare;
+  /// `fitted` is then only a stand-in.
+  bool isAllZero = false;
   bool hasNaN = false;
   bool hasInfinity = false;
 };

@@ -1,6 +1,15 @@
 #include "ui/tree/cell_tree_model.h"
 
+#include <QRegularExpression>
+
+#include "ui/widgets/text.h"
+
 namespace weighbridge::ui {
+
+QString numbersIn(std::string_view name) {
+  static const QRegularExpression kNumberedPart("[0-9]$");
+  return displayText(name).split('.').filter(kNumberedPart).join(" · ");
+}
 
 CellTreeModel::CellTreeModel(QList<ColumnTitle> columns, QObject* parent)
     : QAbstractItemModel(parent), columns_(std::move(columns)) {}

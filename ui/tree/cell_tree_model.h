@@ -5,6 +5,9 @@
 
 namespace weighbridge::ui {
 
+/// What tells one repeat of a kind from the others: "3" for a layer, "3 · 17" for an expert in it.
+QString numbersIn(std::string_view name);
+
 /// A TensorTree as a model that only has to say what each cell shows. An index's internal id is its node.
 class CellTreeModel : public QAbstractItemModel {
   Q_OBJECT

@@ -18,7 +18,7 @@ Card::Card(const QString& title) : body_(new QVBoxLayout(this)) {
 }
 
 FigureStrip::FigureStrip(const QStringList& captions) {
-  QHBoxLayout* row = makeRow({}, 12);
+  QHBoxLayout* row = makeRow({}, 16);
   for (const QString& caption : captions) {
     values_ << new Label({}, TextStyle::Figure);
     values_.back()->setAccessibleDescription(caption);
