@@ -53,7 +53,8 @@ std::string nameOf(Role role) {
 }
 
 bool isOptimizerState(std::string_view name) {
-  return name.starts_with("optim") || name.find(".optimizer") != std::string_view::npos;
+  return name.starts_with("optimizer") || name.starts_with("optim.") ||
+         name.find(".optimizer") != std::string_view::npos;
 }
 
 bool isTokenEmbedding(std::string_view name) {

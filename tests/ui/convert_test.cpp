@@ -96,6 +96,34 @@ class ConvertTest : public WindowTest {
              "net.other · rewritten");
   }
 
+  void theTensorsOfAFusionThatIsSplitAgainHaveARowEach() {
+    document().addSteps({{"fuse", {{"from", {"net.embed", "net.other"}}, {"to", "both"}}},
+                         {"split", {{"from", "both"}, {"to", {"x", "y"}}}}},
+                        "Both");
+    settle();
+    QCOMPARE(columnOf("previewTable"), (QStringList{"from 2 fused tensors", "from 2 fused tensors", "net.head"}));
+    QCOMPARE(columnOf("previewTable", 1), (QStringList{"x", "y", "net.head"}));
+  }
+
+  void aStepAddedFromAnothersFieldTakesTheKeyboard() {
+    chooseFromMenu("addStep", "add_drop");
+    type("net.head");
+    chooseFromMenu("addStep", "add_transpose");
+    QVERIFY(visible("field_axes"));
+    QVERIFY(visible("field_match")->hasFocus() && textOf("field_match").isEmpty());
+  }
+
+  void aRecipeThatReplacesUnsavedStepsOffersThemBack() {
+    addRename("net.*", "*");
+    window->openAll({"m.safetensors"},
+                    writeFile("r.json", R"({"version": 1, "steps": [{"op": "drop", "match": "net.head"}]})").c_str());
+    settle();
+    QCOMPARE(textOf("convertBanner"), "The recipe has replaced your unsaved steps.");
+    click("bannerAction");
+    QCOMPARE(namesOf(document().result()), (Names{"embed", "head", "other"}));
+    QCOMPARE(textOf("convertBanner"), "(absent)");
+  }
+
   void closingAfterAnExportAsksAboutTheSteps() {
     addRename("net.*", "*");
     exportTo("out.safetensors");

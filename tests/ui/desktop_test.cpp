@@ -10,6 +10,8 @@
 
 #include "tests/support/lora_fixtures.h"
 #include "tests/ui/tour_fixture.h"
+#include "ui/plots/heatmap_view.h"
+#include "ui/plots/layer_map.h"
 #include "ui/widgets/cell_delegate.h"
 #include "ui/widgets/table_view.h"
 
@@ -183,6 +185,44 @@ class DesktopTest : public TourFixture {
     }
     QCOMPARE(QApplication::clipboard()->text(), QDir::current().filePath("a"));
     QVERIFY(tabs->count() == 1 && tabs->tabText(0) == "a");
+  }
+
+  void cancellingStopsCloseOthers() {
+    window->openAll({"a", "b", "adapter"});
+    settle();
+    window->workspace().documents().front()->addStep({"drop", {{"match", "conv"}}});
+    auto* tabs = visible<QTabBar>("documentTabs");
+    emit tabs->customContextMenuRequested(tabs->tabRect(2).center());
+    whenAsked(&QWidget::close);
+    QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_O);
+    settle();
+    QCOMPARE(tabs->count(), 3);
+    runCommand("go to tab adapter");
+    QCOMPARE(document().title(), "adapter");
+  }
+
+  void anAllZeroSideTakesTheOthersColours() {
+    writeSafetensors("x.safetensors", {{"w", floats({-0.25, 0.25, 0.25, -0.25}, Shape{2, 2})}});
+    writeSafetensors("y.safetensors", {{"w", zeros({2, 2})}});
+    window->openAll({"x.safetensors", "y.safetensors"});
+    settle();
+    for (const char* side : {"heatmapA", "heatmapB"}) {
+      QCOMPARE(visible<ui::HeatmapView>(side)->colourRange(), (ui::ColourRange{-0.25, 0.25}));
+    }
+  }
+
+  void theMapShowsLayersAndExpertsButNoOptimizerState() {
+    NamedTensors tensors;
+    for (int i = 0; i < 6; ++i) {
+      tensors.emplace_back(fmt::format("layers.{}.experts.{}.w", i / 3, i % 3), floats({1}));
+      tensors.emplace_back(fmt::format("optimizer.state.{}.step", i), floats({1}));
+    }
+    open(writeSafetensors("m.safetensors", tensors));
+    QCOMPARE(visible<ui::LayerMap>()->cells().size(), 2U);
+    click("foldRepeats");
+    document().select(ui::Selection::tensor("layers.1.experts.2.w"));
+    settle();
+    QVERIFY(columnOf("tensorTree").contains("1 · 2"));
   }
 
   void longTitlesGiveWayToShortOnes() {

@@ -1,3 +1,4 @@
+#include <QLineEdit>
 #include <QPushButton>
 #include <QTextBlock>
 
@@ -41,6 +42,17 @@ class ManualTest : public WindowTest {
       QVERIFY2(anchors.contains(link.fragment()), qPrintable(link.toString()));
     }
     QVERIFY(links.contains(QUrl("qrc:/docs/formats.md#what-an-export-promises")));
+  }
+
+  void aWordIsFoundAgainAndAround() {
+    press(Qt::Key_F1);
+    auto* field = visible<QLineEdit>("manualSearch");
+    const auto* page = visible<QTextBrowser>("manualPage");
+    const QString text = page->toPlainText();
+    QTest::keyClicks(field, "lfs pointer");
+    QCOMPARE(page->textCursor().selectionStart(), text.indexOf("LFS pointer"));
+    for (qsizetype i = 0; i < text.count("LFS pointer"); ++i) QTest::keyClick(field, Qt::Key_Return);
+    QCOMPARE(page->textCursor().selectionStart(), text.indexOf("LFS pointer"));
   }
 
   void aLinkPressesItsPagesButton() {

@@ -36,6 +36,10 @@ ConvertView::ConvertView(Workspace& workspace, Document& document, SelectionActi
   setFocusProxy(preview_);
 
   connect(&document, &Document::evaluated, this, &ConvertView::refresh);
+  // What the banner said was about other steps.
+  connect(&document, &Document::recipeChanged, this, [this] {
+    if (!exporter_->isRunning()) banner_->hide();
+  });
   connect(&document, &Document::referenceChanged, this, &ConvertView::refresh);
   connect(steps_, &StepsPanel::selectionChanged, this, [this] { preview_->setHighlightedStep(steps_->selected()); });
   connect(exporter_, &Exporter::recipeSaveRequested, recipeFiles_, &RecipeFiles::askToSave);
@@ -48,8 +52,8 @@ void ConvertView::addStep(const StepKind& kind) {
   steps_->add(kind);
 }
 
-void ConvertView::askForPreset() {
-  steps_->presetButton()->showMenu();
+void ConvertView::addPreset(const Preset& preset) {
+  presets_->choose(preset);
 }
 
 void ConvertView::askForReference() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/edit/presets/preset.h"
 #include "ui/convert/exporter.h"
 #include "ui/convert/recipe_files.h"
 #include "ui/document/selection_actions.h"
@@ -22,7 +23,7 @@ class ConvertView : public QWidget {
   ConvertView(Workspace& workspace, Document& document, SelectionActions& actions);
 
   void addStep(const StepKind& kind);
-  void askForPreset();
+  void addPreset(const Preset& preset);
   void askForReference();
   RecipeFiles& recipeFiles() const { return *recipeFiles_; }
   Exporter& exporter() const { return *exporter_; }

@@ -6,6 +6,14 @@
 
 namespace weighbridge::ui {
 
+void addPresetAction(QMenu* menu, const Preset& preset, const std::function<void()>& chosen) {
+  QAction* action = menu->addAction(displayText(preset.title) + (preset.argument.empty() ? "" : "…"), menu, chosen);
+  action->setObjectName("preset_" + displayText(preset.name));
+  action->setToolTip(plainTooltip(
+      PresetMenu::tr("%1\nOn the command line: --preset %2").arg(displayText(preset.help), displayText(preset.name))));
+  menu->setToolTipsVisible(true);
+}
+
 PresetMenu::PresetMenu(Document& document, QMenu* menu) : QObject(menu), document_(document), menu_(menu) {
   connect(menu, &QMenu::aboutToShow, this, &PresetMenu::fill);
 }
@@ -31,11 +39,7 @@ void PresetMenu::fill() {
     }
     for (const Preset* preset : allPresets()) {
       if ((std::ranges::count(suitable_, preset) > 0) != suits) continue;
-      QAction* action = menu_->addAction(displayText(preset->title) + (preset->argument.empty() ? "" : "…"), this,
-                                         [this, preset] { choose(*preset); });
-      action->setObjectName("preset_" + displayText(preset->name));
-      action->setToolTip(plainTooltip(
-          tr("%1\nOn the command line: --preset %2").arg(displayText(preset->help), displayText(preset->name))));
+      addPresetAction(menu_, *preset, [this, preset] { choose(*preset); });
     }
   }
 }
@@ -46,7 +50,7 @@ void PresetMenu::choose(const Preset& preset) {
   auto* dialog = new QInputDialog(menu_->parentWidget());
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->setWindowTitle(title);
-  dialog->setLabelText(tr("%1, where ranks count from 0").arg(displayText(preset.argument)));
+  dialog->setLabelText(tr("Which rank, and of how many? They count from 0, so 0/2 is the first of two."));
   dialog->setTextValue("0/2");
   connect(dialog, &QInputDialog::textValueSelected, this, [this, &preset, title](QString argument) {
     apply(fmt::format("{}={}", preset.name, argument.remove(' ').toStdString()), title);

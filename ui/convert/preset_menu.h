@@ -7,6 +7,8 @@
 
 namespace weighbridge::ui {
 
+void addPresetAction(QMenu* menu, const Preset& preset, const std::function<void()>& chosen);
+
 /// Fills a menu with the presets, those that suit the checkpoint first, and adds the steps of the one that is chosen.
 class PresetMenu : public QObject {
   Q_OBJECT
@@ -14,6 +16,8 @@ class PresetMenu : public QObject {
   PresetMenu(Document& document, QMenu* menu);
 
   void refresh();
+  /// Asks for its argument first, if it takes one.
+  void choose(const Preset& preset);
 
  signals:
   /// Why a preset was not applied, or what to beware of now that it is.
@@ -21,7 +25,6 @@ class PresetMenu : public QObject {
 
  private:
   void fill();
-  void choose(const Preset& preset);
   void apply(const std::string& request, const QString& title);
 
   Document& document_;

@@ -48,10 +48,18 @@ Preview::Preview(Evaluation shown, PreviewOptions chosen, Progress& progress)
 void Preview::listRows() {
   const Checkpoint& result = evaluation.result();
   rows.reserve(evaluation.source.entries().size());
+  std::vector<int> heirs(evaluation.source.entries().size());
+  for (const Entry& entry : result.entries()) {
+    for (const int source : entry.sources) ++heirs[source];
+  }
   for (const int index : result.naturalOrder()) {
     const std::vector<int>& sources = result.entries()[index].sources;
     if (sources.empty()) rows.push_back({.after = index});
-    for (const int before : sources) rows.push_back({before, index});
+    if (sources.size() > 1 && heirs[sources.front()] > 1) {
+      rows.push_back({.before = sources.front(), .after = index, .isMixed = true});
+    } else {
+      for (const int before : sources) rows.push_back({before, index});
+    }
   }
   for (const DroppedEntry& dropped : result.parts().dropped) {
     for (const int before : dropped.sources) rows.push_back({.before = before, .droppedBy = dropped.step});

@@ -20,6 +20,8 @@ struct PreviewRow {
   int failsStep = -1;
   /// For a name that only the reference has, its entry there; otherwise -1.
   int missing = -1;
+  /// Whether it stands for all its entry's sources, which other entries share: a fused tensor that was split again.
+  bool isMixed = false;
 };
 
 struct PreviewOptions {

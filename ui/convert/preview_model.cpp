@@ -99,6 +99,14 @@ Cell PreviewModel::cell(int row, int column) const {
   if (column >= Rounding) return column == Rounding ? roundingCell(line) : fitCell(line);
   if (column != Before) return column == After ? afterCell(line) : shapeCell(line);
   const Entry* before = preview_->beforeOf(line);
+  if (line.isMixed) {
+    std::vector<std::string> names;
+    for (const int source : preview_->afterOf(line)->sources)
+      names.push_back(preview_->evaluation.source.entries()[source].name);
+    return {.runs = {{tr("from %1").arg(displayText(counted(std::ssize(names), "fused tensor"))), Tone::Muted,
+                      TextRun::Italic}},
+            .tooltip = displayText(listSome(names, 8))};
+  }
   if (!before) return {.runs = {{tr("new"), Tone::Muted, TextRun::Italic}}};
   return {.runs = {{displayText(before->name), Tone::Muted, line.after < 0 ? TextRun::Struck : TextRun::Plain}}};
 }

@@ -17,9 +17,13 @@ void RecipeFiles::load(const QString& path) {
       {}, [file = toPath(path)](Progress&) { return loadRecipe(file); },
       [this, path](const Recipe& recipe) {
         path_ = path;
+        const bool replacesUnsaved = document_.hasUnsavedEdits() && document_.recipe() != recipe;
         banner_->hide();
         document_.setRecipe(recipe, tr("Open Recipe"));
         document_.markSaved(recipe);
+        if (!replacesUnsaved) return;
+        banner_->say(tr("The recipe has replaced your unsaved steps."), Tone::Warning,
+                     {{tr("Undo"), [this] { document_.undoStack()->undo(); }}});
       },
       [this](const JobFailure& failure) { banner_->say(failure.message, Tone::Error); });
 }

@@ -106,6 +106,9 @@ void StepsPanel::showOutcomes() {
 }
 
 void StepsPanel::select(int position) {
+  // Hiding the form that has the keyboard would pass it to some card, and so select that one.
+  const StepCard* left = position == selected_ ? nullptr : cards_.value(selected_);
+  if (left && cards_.value(position) && left->isAncestorOf(window()->focusWidget())) cards_[position]->takeFocus();
   if (std::exchange(selected_, position) != position) emit selectionChanged();
   for (int i = 0; i < cards_.size(); ++i) cards_[i]->setSelected(i == selected_);
   QTimer::singleShot(0, this, &StepsPanel::scrollToSelected);

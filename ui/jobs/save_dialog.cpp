@@ -3,6 +3,7 @@
 #include <QFileDialog>
 #include <QMessageBox>
 #include <QRegularExpression>
+#include <QStatusBar>
 
 #include "ui/jobs/job.h"
 #include "ui/widgets/text.h"
@@ -28,7 +29,10 @@ class BackgroundSave : public QObject {
           write(toPath(path), extension, progress);
           return true;
         },
-        [this](bool) { deleteLater(); },
+        [this, window, path](bool) {
+          if (auto* bar = window->findChild<QStatusBar*>()) bar->showMessage(tr("Saved %1").arg(path), 5000);
+          deleteLater();
+        },
         [this, window](const JobFailure& failure) {
           if (!failure.stopped) reportUnsaved(window, failure.message);
           deleteLater();

@@ -6,6 +6,7 @@
 #include <QMessageBox>
 
 #include "ui/convert/convert_view.h"
+#include "ui/convert/preset_menu.h"
 #include "ui/convert/steps_panel.h"
 #include "ui/document/checkpoint_menu.h"
 #include "ui/document/recent_files.h"
@@ -102,6 +103,15 @@ void MainWindow::addViewMenu() {
                menu->addAction(tr("&Next Tab"), QKeySequence::NextChild, this, [this] { showNeighbourTab(1); }));
   enabledWhile(hasTabs,
                menu->addAction(tr("&Previous Tab"), tr("Ctrl+Shift+Tab"), this, [this] { showNeighbourTab(-1); }));
+  QMenu* tabs = menu->addMenu(tr("Go to &Tab"));
+  enabledWhile(hasTabs, tabs->menuAction());
+  connect(tabs, &QMenu::aboutToShow, this, [this, tabs] {
+    tabs->clear();
+    for (Document* document : workspace_.documents()) {
+      tabs->addAction(withoutMnemonics(document->title()), document,
+                      [this, document] { workspace_.setCurrent(document); });
+    }
+  });
   menu->addSeparator();
   onlyNameShortcut(
       menu->addAction(tr("&Stop What Is Running"), tr("Esc"), [] { JobCenter::instance().stopVisible(); }));
@@ -144,7 +154,10 @@ void MainWindow::addConvertMenu() {
   QMenu* steps = menu->addMenu(tr("&Add Step"));
   needingDocument(steps->menuAction());
   addStepKinds(steps, [this](const StepKind& kind) { showConvertView()->addStep(kind); });
-  needingDocument(menu->addAction(tr("Add &Preset…"), this, [this] { showConvertView()->askForPreset(); }));
+  QMenu* presets = menu->addMenu(tr("Add &Preset"));
+  needingDocument(presets->menuAction());
+  for (const Preset* preset : allPresets())
+    addPresetAction(presets, *preset, [this, preset] { showConvertView()->addPreset(*preset); });
   needingDocument(menu->addAction(tr("&Must Fit…"), this, [this] { showConvertView()->askForReference(); }));
   menu->addSeparator();
   needingDocument(

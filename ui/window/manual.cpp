@@ -18,6 +18,19 @@ QString anchorOf(const QString& heading) {
   return heading.toLower().remove(QRegularExpression(R"([^\w -])")).replace(' ', '-');
 }
 
+QLineEdit* makeSearchField(QTextBrowser* page) {
+  QLineEdit* field = makeFilterField(Manual::tr("Find on this page"), "manualSearch", [] {});
+  const auto findFrom = [page, field](int position) {
+    QTextCursor found = page->document()->find(field->text(), position);
+    if (found.isNull()) found = page->document()->find(field->text());
+    if (!found.isNull()) page->setTextCursor(found);
+  };
+  QObject::connect(field, &QLineEdit::textChanged, page, [=] { findFrom(page->textCursor().selectionStart()); });
+  QObject::connect(field, &QLineEdit::returnPressed, page, [=] { findFrom(page->textCursor().selectionEnd()); });
+  page->addAction(Manual::tr("Find"), QKeySequence::Find, field, qOverload<>(&QWidget::setFocus));
+  return field;
+}
+
 }  // namespace
 
 class Manual::Page : public QTextBrowser {
@@ -66,12 +79,19 @@ class Manual::Page : public QTextBrowser {
   static void typeset(QTextTable& table) {
     QTextTableFormat format = table.format();
     format.setBorderCollapse(true);
-    format.setBorder(1);
-    format.setBorderBrush(colours().border);
+    format.setBorder(0);
     format.setCellPadding(5);
     format.setTopMargin(8);
     format.setBottomMargin(8);
     table.setFormat(format);
+    for (int i = 0; i < table.rows() * table.columns(); ++i) {
+      QTextTableCell cell = table.cellAt(i / table.columns(), i % table.columns());
+      QTextTableCellFormat ruled = cell.format().toTableCellFormat();
+      ruled.setBottomBorder(1);
+      ruled.setBottomBorderStyle(QTextFrameFormat::BorderStyle_Solid);
+      ruled.setBottomBorderBrush(colours().border);
+      cell.setFormat(ruled);
+    }
   }
 };
 
@@ -93,6 +113,7 @@ Manual::Manual(QWidget* parent) : QWidget(parent, Qt::Window) {
                                 {tr("Command line"), "cliPage"}},
                                [show](int tab) { show(kFiles[tab]); });
   header->addStretch();
+  header->addWidget(makeSearchField(page));
   QVBoxLayout* column = makeColumn({page});
   column->insertLayout(0, header);
   column->setContentsMargins(kGap, kGap, kGap, kGap);

@@ -89,7 +89,7 @@ void TopBar::showTabs() {
   do {
     showTitles(widest);
     widest -= 20;
-  } while (widest >= 60 && tabs_->sizeHint().width() > room);
+  } while (widest >= 80 && tabs_->sizeHint().width() > room);
   tabs_->setCurrentIndex(static_cast<int>(documents.indexOf(workspace_.current())));
   shareWidth();
 }
@@ -119,7 +119,10 @@ void TopBar::showTabMenu(const QPoint& position) {
   menu->addAction(tr("Close &Others"), document,
                   [this, document] {
                     for (Document* other : QList(workspace_.documents())) {
-                      if (other != document) emit closeRequested(other);
+                      if (other == document) continue;
+                      emit closeRequested(other);
+                      const bool wasCancelled = workspace_.documents().contains(other);
+                      if (wasCancelled) break;
                     }
                   })
       ->setEnabled(workspace_.documents().size() > 1);
