@@ -39,6 +39,9 @@ TensorPtr outOfBlocks(TensorPtr tensor) {
 Plane Plane::defaultFor(const Shape& shape) {
   const int rank = static_cast<int>(shape.size());
   if (rank <= 2) return {rank == 2 ? 0 : -1, rank - 1, Shape(rank)};
+  constexpr int64_t kWidestKernel = 16;
+  if (rank >= 4 && shape[0] > 1 && std::max(shape[rank - 2], shape[rank - 1]) <= kWidestKernel)
+    return flattening(shape);
   std::vector<int> axes(rank);
   std::iota(axes.rbegin(), axes.rend(), 0);
   std::ranges::stable_sort(axes, std::greater(), [&](int axis) { return shape[axis]; });
@@ -49,16 +52,29 @@ Shape Plane::indexOf(int64_t row, int64_t column) const {
   Shape index = position;
   if (rowAxis >= 0) index[rowAxis] = row;
   if (columnAxis >= 0) index[columnAxis] = column;
+  for (int64_t axis = std::ssize(flattens) - 1; axis > 0 && flattens[axis] > 0; --axis) {
+    index[axis] = column % flattens[axis];
+    column /= flattens[axis];
+  }
   return index;
 }
 
+int64_t Plane::columnOf(const Shape& index) const {
+  int64_t column = columnAxis < 0 ? 0 : index[columnAxis];
+  for (size_t axis = 2; axis < flattens.size(); ++axis) column = column * flattens[axis] + index[axis];
+  return column;
+}
+
 Plane Plane::through(Shape index) const {
-  Plane moved{rowAxis, columnAxis, std::move(index)};
+  Plane moved{rowAxis, columnAxis, std::move(index), flattens};
   moved.position = moved.indexOf(0, 0);
   return moved;
 }
 
 TensorPtr matrixOf(TensorPtr tensor, const Plane& plane) {
+  if (const Shape& shape = plane.flattens; !shape.empty()) {
+    return reshaped(outOfBlocks(std::move(tensor)), {shape[0], elementCount({shape.begin() + 1, shape.end()})});
+  }
   if (plane.columnAxis >= 0 && plane.rowAxis > plane.columnAxis) {
     return permuted(matrixOf(outOfBlocks(std::move(tensor)), {plane.columnAxis, plane.rowAxis, plane.position}),
                     {1, 0});

@@ -19,12 +19,15 @@ struct Plane {
   int columnAxis = -1;
   /// One per axis; those of the two shown are ignored.
   Shape position;
+  /// If not empty, the tensor's shape: rows are then the first axis, and columns run through all the others.
+  Shape flattens;
 
-  /// The two longest axes, in their order, at position 0.
+  /// A convolution's kernels side by side; for anything else the two longest axes, in their order, at position 0.
   static Plane defaultFor(const Shape& shape);
+  static Plane flattening(const Shape& shape) { return {0, 1, Shape(shape.size()), shape}; }
   Shape indexOf(int64_t row, int64_t column) const;
   int64_t rowOf(const Shape& index) const { return rowAxis < 0 ? 0 : index[rowAxis]; }
-  int64_t columnOf(const Shape& index) const { return columnAxis < 0 ? 0 : index[columnAxis]; }
+  int64_t columnOf(const Shape& index) const;
   /// The same axes, moved so as to hold the element.
   Plane through(Shape index) const;
 

@@ -46,11 +46,25 @@ class MatrixTest : public Test {
   }
 
  private slots:
+  void aConvolutionOpensWithAllItsKernels() {
+    const Shape shape{5, 3, 2, 4};
+    const Plane plane = Plane::defaultFor(shape);
+    const TensorPtr matrix = matrixOf(counting(shape), plane);
+    QCOMPARE(matrix->shape(), (Shape{5, 24}));
+    const Values values = valuesOf(*matrix);
+    for (int64_t i = 0; i < 120; ++i) {
+      const Shape index{i / 24, i / 8 % 3, i / 4 % 2, i % 4};
+      QCOMPARE(plane.indexOf(plane.rowOf(index), plane.columnOf(index)), index);
+      QCOMPARE(values[plane.rowOf(index) * 24 + plane.columnOf(index)], i);
+      QVERIFY(plane.through(index) == plane);
+    }
+  }
+
   void anyTwoAxesMakeAMatrix() {
     const TensorPtr tensor = counting({2, 3, 4});
     QCOMPARE(valuesOf(*matrixOf(tensor, {0, 1, {0, 0, 2}})), (Values{2, 6, 10, 14, 18, 22}));
     QCOMPARE(valuesOf(*matrixOf(tensor, {2, 0, {0, 1, 0}})), (Values{4, 16, 5, 17, 6, 18, 7, 19}));
-    QCOMPARE(Plane::defaultFor({64, 32, 3, 3}), (Plane{0, 1, {0, 0, 0, 0}}));
+    QCOMPARE(Plane::defaultFor({8, 64, 32}), (Plane{1, 2, {0, 0, 0}}));
     QCOMPARE(matrixOf(counting({5}), Plane::defaultFor({5}))->shape(), (Shape{1, 5}));
     QCOMPARE(valuesOf(*matrixOf(floats({7}, Shape{}), Plane::defaultFor({}))), Values{7});
     QCOMPARE(flattenedToMatrix(counting({1, 5, 2, 3}))->shape(), (Shape{5, 6}));

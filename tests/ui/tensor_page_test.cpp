@@ -87,6 +87,21 @@ class TensorPageTest : public InspectFixture {
     QCOMPARE(heatmap()->frame()->picture.pixels, (Values{8, 9, 10, 11, 20, 21, 22, 23}));
   }
 
+  void aConvolutionShowsAllItsKernelsUntilTwoAxesAreChosen() {
+    show(counting({2, 2, 1, 3}));
+    QCOMPARE(heatmap()->frame()->picture.pixels, (Values{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}));
+    press(Qt::Key_G, Qt::ControlModifier);
+    type("1, 1, 0, 1\r");
+    click("valuesTab");
+    QCOMPARE(visible<ui::ValueGrid>()->current(), (Shape{1, 1, 0, 1}));
+    QCOMPARE(visible<ui::ValueGrid>()->textAt(1, 4), "10");
+    click("heatmapTab");
+    choose("columnAxis", 3);
+    waitForPicture();
+    QCOMPARE(heatmap()->frame()->picture.pixels, (Values{0, 1, 2, 6, 7, 8}));
+    QVERIFY(visible("axisSlider1"));
+  }
+
   void anIndexCanBeTypedAndValuesCopied() {
     show(counting({300, 200}));
     click("valuesTab");

@@ -10,6 +10,10 @@ std::vector<int> groupsToOpen(const TensorTree& tree) {
   const bool isFiltered = !tree.options().filter.empty();
   const TreeNode& root = tree.nodes().front();
   int64_t rowsLeft = (isFiltered ? 2000 : 60) - std::ssize(root.children);
+  int64_t weights = tree.factsOf(root).totals.tensors;
+  for (const int child : root.children) {
+    if (isOptimizerState(tree.nodes()[child].path)) weights -= tree.factsOf(tree.nodes()[child]).totals.tensors;
+  }
   std::vector<int> open{0};
   for (size_t i = 0; i < open.size(); ++i) {
     for (const int child : tree.nodes()[open[i]].children) {
@@ -21,7 +25,7 @@ std::vector<int> groupsToOpen(const TensorTree& tree) {
       const std::string_view label = tree.labelOf(node);
       const bool isLayer = !label.empty() && std::isdigit(static_cast<unsigned char>(label.front()));
       const bool fits = rows <= rowsLeft && (isFiltered || (!isLayer && (rows > 2 || tree.options().foldsRepeats)));
-      const bool holdsMost = !isLayer && facts.totals.tensors * 3 > tree.factsOf(root).totals.tensors;
+      const bool holdsMost = !isLayer && facts.totals.tensors * 3 > weights;
       if (!fits && !holdsMost) continue;
       rowsLeft -= rows;
       open.push_back(child);

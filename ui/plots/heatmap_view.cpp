@@ -30,7 +30,8 @@ void HeatmapView::setTensor(TensorPtr tensor) {
 
 void HeatmapView::setPlane(const Plane& plane) {
   if (matrix_ && plane == plane_) return;
-  const bool keepsAxes = matrix_ && plane.rowAxis == plane_.rowAxis && plane.columnAxis == plane_.columnAxis;
+  const bool keepsAxes = matrix_ && plane.rowAxis == plane_.rowAxis && plane.columnAxis == plane_.columnAxis &&
+                         plane.flattens == plane_.flattens;
   plane_ = plane;
   picked_.reset();
   overview_.reset();

@@ -45,6 +45,7 @@ void PlaneBar::rebuild() {
     });
     sliders_.push_back(added);
   }
+  columns_->addItem(tr("Columns: all other axes"));
 }
 
 void PlaneBar::showPlane() {
@@ -54,10 +55,10 @@ void PlaneBar::showPlane() {
   setHidden(shape.empty());
   const Plane& plane = view_->plane();
   rows_->setCurrentIndex(plane.rowAxis);
-  columns_->setCurrentIndex(plane.columnAxis);
+  columns_->setCurrentIndex(plane.flattens.empty() ? plane.columnAxis : columns_->count() - 1);
   for (int axis = 0, shown = 0; axis < std::ssize(sliders_); ++axis) {
     const auto& [row, slider, position] = sliders_[axis];
-    const bool slides = axis != plane.rowAxis && axis != plane.columnAxis && shape_[axis] > 1;
+    const bool slides = plane.flattens.empty() && axis != plane.rowAxis && axis != plane.columnAxis && shape_[axis] > 1;
     const QSignalBlocker blocker(slider);
     slider->setValue(static_cast<int>(plane.position[axis]));
     position->setText(QString::number(plane.position[axis]));
@@ -69,7 +70,9 @@ void PlaneBar::showPlane() {
 }
 
 void PlaneBar::chooseAxis(int Plane::* chosen, int Plane::* other, int axis) {
+  if (axis == std::ssize(shape_)) return view_->setPlane(Plane::flattening(shape_));
   Plane plane = view_->plane();
+  plane.flattens.clear();
   if (plane.*other == axis) plane.*other = plane.*chosen;
   plane.*chosen = axis;
   view_->setPlane(plane.through(plane.position));
