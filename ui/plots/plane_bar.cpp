@@ -14,6 +14,7 @@ PlaneBar::PlaneBar(HeatmapView* view)
   grid_->setHorizontalSpacing(14);
   QHBoxLayout* row = makeRow({rows_, columns_});
   row->addLayout(grid_, 1);
+  row->addStretch();
   setLayout(row);
   hide();
   connect(rows_, &QComboBox::activated, this,
