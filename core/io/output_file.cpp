@@ -170,6 +170,23 @@ void OutputFile::startFlush(int64_t offset, int64_t count) {
   // The pages at either end are shared with neighbours that may still be written. `finish` reports any error.
   const int64_t first = (offset + kPage - 1) / kPage * kPage;
   ::sync_file_range(descriptor_.number(), first, (offset + count) / kPage * kPage - first, SYNC_FILE_RANGE_WRITE);
+  releaseOlderThan({offset, count});
+}
+
+void OutputFile::releaseOlderThan(Range flushed) {
+  constexpr int64_t kKeptInCache = 256 << 20;
+  std::unique_lock lock(flushedMutex_);
+  flushed_.push_back(flushed);
+  flushedBytes_ += flushed.count;
+  while (flushedBytes_ - flushed_.front().count >= kKeptInCache) {
+    const Range oldest = flushed_.front();
+    flushed_.pop_front();
+    flushedBytes_ -= oldest.count;
+    lock.unlock();
+    // Only advice: pages that have not reached the disk yet stay.
+    ::posix_fadvise(descriptor_.number(), oldest.offset, oldest.count, POSIX_FADV_DONTNEED);
+    lock.lock();
+  }
 }
 
 void OutputFile::finish() {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <atomic>
+#include <deque>
 #include <filesystem>
+#include <mutex>
 #include <string_view>
 
 #include "core/io/bytes.h"
@@ -37,6 +39,13 @@ class OutputFile : public Bytes {
   void finish();
 
  private:
+  struct Range {
+    int64_t offset;
+    int64_t count;
+  };
+
+  /// So that an export reuses the same memory, and does not push its source and all else out of the system's cache.
+  void releaseOlderThan(Range flushed);
   explicit OutputFile(const std::filesystem::path& folder);
   void copyPiece(int64_t offset, FileRange from, int64_t count);
 
@@ -44,6 +53,9 @@ class OutputFile : public Bytes {
   Descriptor descriptor_;
   bool isTemporary_ = false;
   std::atomic<int> writers_ = 0;
+  std::mutex flushedMutex_;
+  std::deque<Range> flushed_;
+  int64_t flushedBytes_ = 0;
 };
 
 }  // namespace weighbridge
