@@ -13,7 +13,7 @@
 namespace weighbridge {
 
 /// A new file that any thread can write and read back at any offset. It starts flushing to disk while it is being
-/// written.
+/// written, and keeps only its newest part in the system's cache.
 class OutputFile : public Bytes {
  public:
   /// `shownAs` is what messages call the file, since `path` is usually a staging place.

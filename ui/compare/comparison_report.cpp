@@ -48,7 +48,7 @@ std::string mapAsHtml(const Compared& compared, ChangeMeasure measure) {
     if (cell.state != MapCell::State::Measured) return {0xDCDFE5, Compared::tr("unchanged")};
     return {scale.colourOf(spread.placeOf(cell.value)) & 0xFFFFFF, formatMeasure(measure, cell.value)};
   };
-  QString legend = Compared::tr("Grey is unchanged, and red cannot be read.");
+  QString legend = Compared::tr("Grey is unchanged, magenta holds NaN or infinity, and red cannot be read.");
   if (grid.hasSharedCells()) legend += Compared::tr(" A cell shows its largest expert.");
   if (spread.low <= spread.high) {
     legend.prepend((spread.isLogarithmic ? Compared::tr("%1, from %2 (purple) to %3 (yellow) on a log scale. ")

@@ -1,5 +1,6 @@
-#include "core/tensor/names.h"
 #include "ui/inspect/summary.h"
+
+#include "core/tensor/names.h"
 
 namespace weighbridge::ui {
 namespace {

@@ -1,8 +1,8 @@
 #include "ui/inspect/tree_columns.h"
-#include "core/base/text.h"
 
 #include <set>
 
+#include "core/base/text.h"
 #include "ui/tree/tensor_tree.h"
 #include "ui/widgets/settings.h"
 

@@ -3,6 +3,7 @@
 #include <QKeyEvent>
 #include <QScrollBar>
 #include <QToolButton>
+
 #include "ui/widgets/settings.h"
 
 namespace weighbridge::ui {

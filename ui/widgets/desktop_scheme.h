@@ -5,8 +5,8 @@
 
 namespace weighbridge::ui {
 
-/// Tells the theme whether the desktop prefers dark, now and whenever that changes. Qt 6.4 shows that in its palette
-/// only under KDE, so this asks the freedesktop.org settings portal. Without a portal it does nothing.
+/// Tells the theme whether the desktop prefers dark, now and whenever that changes. Qt 6.4 has no call
+/// for that, so this asks the freedesktop.org settings portal. Without a portal it does nothing.
 class DesktopScheme : public QObject {
   Q_OBJECT
  public:
