@@ -37,14 +37,14 @@ std::vector<MapCell> Compared::cellsBy(ChangeMeasure measure) const {
   });
 }
 
-QString titleOf(Status status) {
+QString captionOf(Status status) {
   const std::array titles{Compared::tr("Changed"), Compared::tr("Unreadable"), Compared::tr("Reshaped"),
                           Compared::tr("Only A"),  Compared::tr("Only B"),     Compared::tr("Retyped"),
                           Compared::tr("Renamed"), Compared::tr("Same")};
   return titles[static_cast<size_t>(status)];
 }
 
-QString titleOf(ChangeMeasure measure) {
+QString captionOf(ChangeMeasure measure) {
   const std::array titles{Compared::tr("Relative change"), Compared::tr("1 − cosine"),
                           Compared::tr("Share of elements")};
   return titles[static_cast<size_t>(measure)];

@@ -36,8 +36,8 @@ struct Compared {
 
 using ComparedPtr = std::shared_ptr<const Compared>;
 
-QString titleOf(Status status);
-QString titleOf(ChangeMeasure measure);
+QString captionOf(Status status);
+QString captionOf(ChangeMeasure measure);
 QString formatMeasure(ChangeMeasure measure, double value);
 
 }  // namespace weighbridge::ui

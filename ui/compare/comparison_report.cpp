@@ -51,9 +51,10 @@ std::string mapAsHtml(const Compared& compared, ChangeMeasure measure) {
   QString legend = Compared::tr("Grey is unchanged, magenta holds NaN or infinity, and red cannot be read.");
   if (grid.hasSharedCells()) legend += Compared::tr(" A cell shows its largest expert.");
   if (spread.low <= spread.high) {
-    legend.prepend((spread.isLogarithmic ? Compared::tr("%1, from %2 (purple) to %3 (yellow) on a log scale. ")
-                                         : Compared::tr("%1, from %2 (purple) to %3 (yellow). "))
-                       .arg(titleOf(measure), formatMeasure(measure, spread.low), formatMeasure(measure, spread.high)));
+    legend.prepend(
+        (spread.isLogarithmic ? Compared::tr("%1, from %2 (purple) to %3 (yellow) on a log scale. ")
+                              : Compared::tr("%1, from %2 (purple) to %3 (yellow). "))
+            .arg(captionOf(measure), formatMeasure(measure, spread.low), formatMeasure(measure, spread.high)));
   }
   std::string text =
       fmt::format("<h2>{}</h2><p>{}</p><table class=map>", html(Compared::tr("Layer map")), html(legend));
@@ -88,7 +89,7 @@ std::string pairsAsHtml(const Comparison& comparison) {
     text += fmt::format(
         "<tr><td>{}{}<td>{}<td class=n>{}<td class=n>{}<td class=n>{}<td>{}\n", html(comparison.nameOf(pair)),
         inB && inB->name != comparison.nameOf(pair) ? "<br><small>" + html(inB->name) + "</small>" : "",
-        html(titleOf(pair.status)),
+        html(captionOf(pair.status)),
         differs && std::isfinite(measured.relativeL2()) ? formatChange(measured.relativeL2()) : "",
         differs && !std::isnan(measured.cosine()) ? fmt::format("{:.6f}", measured.cosine()) : "",
         differs ? formatValue(static_cast<double>(measured.maxAbs)) : "", html(describePair(comparison, pair)));

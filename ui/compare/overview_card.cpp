@@ -14,8 +14,8 @@ enum OverviewTab { kMapTab, kSettingsTab };
 
 OverviewCard::OverviewCard()
     : measure_(makeChoice(tr("Colour by"), "changeMeasure",
-                          {titleOf(ChangeMeasure::RelativeChange), titleOf(ChangeMeasure::CosineDistance),
-                           titleOf(ChangeMeasure::ShareChanged)},
+                          {captionOf(ChangeMeasure::RelativeChange), captionOf(ChangeMeasure::CosineDistance),
+                           captionOf(ChangeMeasure::ShareChanged)},
                           [this](int) { recolour(); })),
       remark_(makeCaption()),
       views_(new QStackedWidget),

@@ -92,7 +92,7 @@ void PairList::setCompared(ComparedPtr compared) {
   compared_ = std::move(compared);
   for (int i = 0; i < kStatusCount; ++i) {
     const int64_t count = compared_ ? compared_->counts[i] : 0;
-    statusToggles_[i]->setText(titleOf(static_cast<Status>(i)) + " " + displayText(formatExact(count)));
+    statusToggles_[i]->setText(captionOf(static_cast<Status>(i)) + " " + displayText(formatExact(count)));
     statusToggles_[i]->setVisible(count > 0);
   }
   refilter();

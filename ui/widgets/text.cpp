@@ -47,7 +47,7 @@ QString exactValueText(long double value) {
 }
 
 QString exactAmountsOf(const Totals& totals) {
-  const QString known = displayText(counted(totals.parameters, "parameter") + ", " + counted(totals.bytes, "byte"));
+  QString known = displayText(counted(totals.parameters, "parameter") + ", " + counted(totals.bytes, "byte"));
   if (totals.unsized == 0) return known;
   return QObject::tr("%1, and %2 of unknown size").arg(known, displayText(counted(totals.unsized, "tensor")));
 }
