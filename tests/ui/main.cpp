@@ -1,6 +1,7 @@
 #include <QApplication>
 #include <QTemporaryDir>
 
+#include "core/io/parallel.h"
 #include "tests/support/suite.h"
 #include "ui/jobs/job_center.h"
 
@@ -14,6 +15,9 @@ int main(int argc, char** argv) {
   if (!qEnvironmentVariableIsSet("QT_QPA_PLATFORM")) qputenv("QT_QPA_PLATFORM", "offscreen");
   // The offscreen platform warns about each thing a window manager would do.
   qputenv("QT_LOGGING_RULES", "default.warning=false");
+  // oneTBB's first loop looks for optional libraries, which leaves a dlerror record with the calling thread. Qt never
+  // joins its pool threads, so LeakSanitizer could catch one of them ending, just before the record is freed.
+  weighbridge::parallelFor(2, [](int64_t) {});
   const QApplication application(argc, argv);
   QApplication::setOrganizationName("Weighbridge");
   const int code = weighbridge::test::runSuite(argc, argv);
