@@ -34,6 +34,12 @@ TensorPtr outOfBlocks(TensorPtr tensor) {
   return info(tensor->dtype()).blockElements > 1 ? asFloat32(std::move(tensor)) : tensor;
 }
 
+/// This axis by all that follow it. Those before it have size 1.
+TensorPtr flattenedFrom(int axis, const TensorPtr& tensor) {
+  const Shape& shape = tensor->shape();
+  return reshaped(tensor, {shape[axis], elementCount({shape.begin() + axis + 1, shape.end()})});
+}
+
 }  // namespace
 
 Plane Plane::defaultFor(const Shape& shape) {
@@ -72,9 +78,7 @@ Plane Plane::through(Shape index) const {
 }
 
 TensorPtr matrixOf(TensorPtr tensor, const Plane& plane) {
-  if (const Shape& shape = plane.flattens; !shape.empty()) {
-    return reshaped(outOfBlocks(std::move(tensor)), {shape[0], elementCount({shape.begin() + 1, shape.end()})});
-  }
+  if (!plane.flattens.empty()) return flattenedFrom(0, outOfBlocks(std::move(tensor)));
   if (plane.columnAxis >= 0 && plane.rowAxis > plane.columnAxis) {
     return permuted(matrixOf(outOfBlocks(std::move(tensor)), {plane.columnAxis, plane.rowAxis, plane.position}),
                     {1, 0});
@@ -84,12 +88,10 @@ TensorPtr matrixOf(TensorPtr tensor, const Plane& plane) {
 
 TensorPtr flattenedToMatrix(TensorPtr tensor) {
   if (tensor->rank() == 2) return tensor;
-  const Shape& shape = tensor->shape();
+  if (tensor->rank() < 2) return reshaped(tensor, {1, tensor->count()});
   int axis = 0;
-  while (axis + 2 < tensor->rank() && shape[axis] == 1) ++axis;
-  Shape sizes = shape.size() < 2 ? Shape{1, tensor->count()}
-                                 : Shape{shape[axis], elementCount({shape.begin() + axis + 1, shape.end()})};
-  return reshaped(std::move(tensor), std::move(sizes));
+  while (axis + 2 < tensor->rank() && tensor->shape()[axis] == 1) ++axis;
+  return flattenedFrom(axis, tensor);
 }
 
 TensorPtr valuesIn(TensorPtr tensor, Box box) {

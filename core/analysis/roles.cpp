@@ -20,7 +20,7 @@ struct RoleRule {
 /// The first that matches counts.
 const std::vector<RoleRule>& roleRules() {
   static const std::vector<RoleRule> kRules{
-      {Role::Optimizer, {".optimizer", "exp_avg", "momentum_buffer"}},
+      {Role::Optimizer, {"exp_avg", "momentum_buffer"}},
       {Role::Adapter, {"lora_", ".lora."}},
       {Role::Norm, {"norm", ".ln_", ".ln1", ".ln2", ".bn", "_ln.", "running_", "num_batches"}},
       {Role::Experts, {"expert", "_exps."}},
@@ -39,6 +39,7 @@ const std::vector<RoleRule>& roleRules() {
 
 Role roleOf(std::string_view name) {
   const std::string dotted = "." + lowercase(name) + ".";
+  if (isOptimizerState(std::string_view(dotted).substr(1))) return Role::Optimizer;
   for (const auto& [role, clues] : roleRules()) {
     if (std::ranges::any_of(clues, [&](auto clue) { return dotted.find(clue) != std::string::npos; })) return role;
   }

@@ -12,7 +12,7 @@ inline constexpr int kRoleCount = static_cast<int>(Role::Other) + 1;
 
 Role roleOf(std::string_view name);
 std::string nameOf(Role role);
-/// Much quicker than `roleOf`, and only for names under a key that says so, such as "optimizer.state.".
+/// Whether it lies under a key that says so, such as "optimizer.state.". Groups can be asked about too.
 bool isOptimizerState(std::string_view name);
 
 /// A table with one row for each token of the vocabulary, on the input side.

@@ -22,20 +22,6 @@ Exporter::Exporter(Workspace& workspace, Document& document, Banner* banner, Res
   connect(bar, &ResultBar::exportRequested, this, &Exporter::ask);
 }
 
-ExportChoice Exporter::nextExport() const {
-  ExportChoice choice = lastExport_.value_or(ExportChoice());
-  if (!lastExport_ || formatOfOutput(choice.options.target) != bar_->format()) {
-    choice.options = {suggestedTarget(document_.source().origin(), bar_->format()), choice.options.ties};
-  }
-  return choice;
-}
-
-void Exporter::rememberExport(const ExportChoice& choice) {
-  lastExport_ = choice;
-  bar_->setTies(choice.options.ties);
-  bar_->setFormat(formatOfOutput(choice.options.target));
-}
-
 bool Exporter::confirmStepsWork() {
   const std::string problem = document_.evaluation().problem();
   if (!document_.isEvaluated()) {
@@ -44,6 +30,10 @@ bool Exporter::confirmStepsWork() {
     banner_->say(tr("Fix or switch off the failing step first. %1").arg(displayText(problem)), Tone::Error);
   }
   return document_.isEvaluated() && problem.empty();
+}
+
+void Exporter::copyAsCommand() {
+  copyCommand(bar_->nextExport());
 }
 
 void Exporter::copyCommand(const ExportChoice& choice) {
@@ -56,16 +46,17 @@ void Exporter::copyCommand(const ExportChoice& choice) {
 void Exporter::ask() {
   if (isRunning()) return banner_->say(tr("An export is still running."), Tone::Warning);
   if (!confirmStepsWork()) return;
-  auto* dialog = new ExportDialog(document_.source(), document_.result(), nextExport(), cautions_(), banner_->window());
+  auto* dialog =
+      new ExportDialog(document_.source(), document_.result(), bar_->nextExport(), cautions_(), banner_->window());
   connect(dialog, &ExportDialog::confirmed, this,
           [this, result = document_.result(), recipe = document_.recipe()](const ExportPlan& plan,
                                                                            const ExportChoice& choice) {
-            rememberExport(choice);
+            bar_->rememberExport(choice);
             start(plan, result, recipe, choice.verify);
           });
   connect(dialog, &ExportDialog::commandRequested, this, &Exporter::copyCommand);
   connect(dialog, &ExportDialog::castRequested, this, [this](const ExportChoice& choice) {
-    rememberExport(choice);
+    bar_->rememberExport(choice);
     connect(&document_, &Document::evaluated, this, &Exporter::ask, Qt::SingleShotConnection);
     document_.addStep({"cast", {{"dtype", "F32"}}});
   });

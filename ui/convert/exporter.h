@@ -17,16 +17,13 @@ class Exporter : public QObject {
            std::function<Findings()> cautions);
 
   void ask();
-  void copyAsCommand() { copyCommand(nextExport()); }
+  void copyAsCommand();
   bool isRunning() const { return exporting_.isRunning(); }
 
  signals:
   void recipeSaveRequested();
 
  private:
-  /// The last export's, in the format that is chosen now.
-  ExportChoice nextExport() const;
-  void rememberExport(const ExportChoice& choice);
   /// Says why not, if they do not.
   bool confirmStepsWork();
   void copyCommand(const ExportChoice& choice);
@@ -38,7 +35,6 @@ class Exporter : public QObject {
   Banner* banner_;
   ResultBar* bar_;
   std::function<Findings()> cautions_;
-  std::optional<ExportChoice> lastExport_;
   Job exporting_;
 };
 

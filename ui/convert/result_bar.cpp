@@ -16,12 +16,25 @@ QString shortTitleOf(const Format* format) {
 }  // namespace
 
 struct ResultBar::Forecast {
-  Forecast(const Checkpoint& source, const Checkpoint& result, const ExportPlan& plan)
-      : accounting(source, result, plan.totals),
+  struct Question {
+    Checkpoint result;
+    const Format* format;
+    TieMode ties;
+
+    bool operator==(const Question&) const = default;
+    ExportPlan plan() const {
+      return planContents(result, {fmt::format("model{}", format ? format->extensions.front() : ""), ties});
+    }
+  };
+
+  Forecast(const Checkpoint& source, Question asked, const ExportPlan& plan)
+      : question(std::move(asked)),
+        accounting(source, question.result, plan.totals),
         sizes(source.totals().bytesText() + " → " + plan.totals.bytesText()),
-        copiesTies(accounting.tied < result.totals().aliases),
+        copiesTies(accounting.tied < question.result.totals().aliases),
         refusal(plan.refusal()) {}
 
+  Question question;
   Accounting accounting;
   std::string sizes;
   bool copiesTies;
@@ -79,13 +92,17 @@ void ResultBar::forecast() {
   // A plan cannot be stopped, so while steps are typed only one is made at a time.
   forecastIsDue_ = forecasting_.isRunning();
   if (forecastIsDue_) return;
-  const ExportOptions options{fmt::format("model{}", format() ? format()->extensions.front() : ""), ties_};
+  const Forecast::Question question{document_.result(), format(), nextExport().options.ties};
+  if (forecast_ && forecast_->question == question) return showForecast(*forecast_);
   forecasting_.start(
       {},
-      [source = document_.source(), result = document_.result(), options](Progress&) {
-        return std::make_shared<const Forecast>(source, result, planContents(result, options));
+      [source = document_.source(), question](Progress&) {
+        return std::make_shared<const Forecast>(source, question, question.plan());
       },
-      [this](const std::shared_ptr<const Forecast>& made) { forecastIsDue_ ? forecast() : showForecast(*made); },
+      [this](std::shared_ptr<const Forecast> made) {
+        forecast_ = std::move(made);
+        forecast();
+      },
       [this](const JobFailure& failure) {
         forecastIsDue_ ? forecast() : sizes_->showText(failure.message, Tone::Error);
       });
@@ -137,6 +154,19 @@ const Format* ResultBar::format() const {
   if (origin.format == "gguf" && reference && reference->origin().format != "gguf") return nullptr;
   const auto same = std::ranges::find(allFormats(), origin.format, &Format::name);
   return same != allFormats().end() && (origin.folder.empty() || origin.format == "gguf") ? *same : nullptr;
+}
+
+ExportChoice ResultBar::nextExport() const {
+  ExportChoice choice = lastExport_.value_or(ExportChoice());
+  if (!lastExport_ || formatOfOutput(choice.options.target) != format()) {
+    choice.options = {suggestedTarget(document_.source().origin(), format()), choice.options.ties};
+  }
+  return choice;
+}
+
+void ResultBar::rememberExport(const ExportChoice& choice) {
+  lastExport_ = choice;
+  setFormat(formatOfOutput(choice.options.target));
 }
 
 void ResultBar::setFormat(const Format* format) {

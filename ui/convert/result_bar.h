@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/export/export_plan.h"
 #include "core/formats/format.h"
+#include "ui/convert/export_dialog.h"
 #include "ui/document/workspace.h"
 #include "ui/widgets/card.h"
 
@@ -16,10 +16,9 @@ class ResultBar : public Card {
   /// Takes in the document's result.
   void refresh();
   void setExporting(bool isExporting);
-  /// Null stands for a Hugging Face folder. Until one is set, it is the source's, or what the reference calls for.
-  const Format* format() const;
-  void setFormat(const Format* format);
-  void setTies(TieMode ties) { ties_ = ties; }
+  /// The last export's answers, in the format that is chosen now.
+  ExportChoice nextExport() const;
+  void rememberExport(const ExportChoice& choice);
 
  signals:
   void exportRequested();
@@ -28,6 +27,9 @@ class ResultBar : public Card {
   /// What an export in the chosen format would write. Made off the UI thread.
   struct Forecast;
 
+  /// Null stands for a Hugging Face folder. Until one is set, it is the source's, or what the reference calls for.
+  const Format* format() const;
+  void setFormat(const Format* format);
   void forecast();
   void showForecast(const Forecast& forecast);
   void fillCompareMenu();
@@ -36,9 +38,10 @@ class ResultBar : public Card {
   Workspace& workspace_;
   Document& document_;
   std::optional<const Format*> chosenFormat_;
-  TieMode ties_ = TieMode::Once;
+  std::optional<ExportChoice> lastExport_;
   bool isExporting_ = false;
   bool forecastIsDue_ = false;
+  std::shared_ptr<const Forecast> forecast_;
   Label* counts_;
   Label* sizes_;
   QPushButton* compare_;

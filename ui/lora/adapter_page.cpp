@@ -117,9 +117,7 @@ void AdapterPage::setOverview(std::shared_ptr<const lora::Overview> overview) {
     facts << tr("also holds %1").arg(displayText(listSome(overview_->otherTensors, 2)));
   // A base that was trained on from a folder goes by that folder's name.
   const Path base = overview_->baseModel;
-  if (!base.empty())
-    facts << tr("for %1").arg(
-        displayText(base.is_absolute() ? (base / "").parent_path().filename().string() : base.string()));
+  if (!base.empty()) facts << tr("for %1").arg(displayText(base.is_absolute() ? titleOf(base) : base.string()));
   subtitle_->setText(facts.join(" · "));
   listModules();
   showDoubts();
