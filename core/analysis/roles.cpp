@@ -58,6 +58,15 @@ bool isOptimizerState(std::string_view name) {
          name.find(".optimizer") != std::string_view::npos;
 }
 
+bool isBuffer(std::string_view name, int rank) {
+  static constexpr auto kBuffers =
+      std::to_array<std::string_view>({"running_mean", "running_var", "num_batches_tracked", "inv_freq", "position_ids",
+                                       "masked_bias", "causal_mask", "relative_position_index"});
+  // GPT-2 and its descendants call their causal mask a bias.
+  const bool isMask = rank == 4 && (endsInParts(name, "attn.bias") || endsInParts(name, "attention.bias"));
+  return isMask || std::ranges::count(kBuffers, lastPartOf(name)) > 0;
+}
+
 bool isTokenEmbedding(std::string_view name) {
   static constexpr auto kModules = std::to_array<std::string_view>(
       {"embed_tokens", "wte", "word_embeddings", "tok_embeddings", "token_embd", "token_embedding", "tok_emb",

@@ -15,6 +15,9 @@ std::string nameOf(Role role);
 /// Whether it lies under a key that says so, such as "optimizer.state.". Groups can be asked about too.
 bool isOptimizerState(std::string_view name);
 
+/// Running statistics, counters, masks and position tables: saved with the weights, but not learned.
+bool isBuffer(std::string_view name, int rank);
+
 /// A table with one row for each token of the vocabulary, on the input side.
 bool isTokenEmbedding(std::string_view name);
 /// The same on the output side.

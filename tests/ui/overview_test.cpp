@@ -35,6 +35,18 @@ class OverviewTest : public InspectFixture {
     QCOMPARE(visible<ui::ShareBar>()->accessibleName(), "F32 85.7%, I64 14.3%");
   }
 
+  void parametersAreAlsoCountedWithoutBuffersAndOptimizerState() {
+    QCOMPARE(textOf("summaryUnlearned"), "(absent)");
+    writeSafetensors("run.safetensors", {{"h.0.attn.bias", floats({1, 0, 1, 1}, Shape{1, 1, 2, 2})},
+                                         {"h.0.c_attn.bias", floats({1, 2, 3})},
+                                         {"h.0.bn.running_var", floats({1, 2})},
+                                         {"h.1.attn.bias", floats({1, 2})},
+                                         {"optim.state.0.step", floats({9})}});
+    open("run.safetensors");
+    QCOMPARE(visible<ui::FigureStrip>("summaryFigures")->value(0), "12");
+    QCOMPARE(textOf("summaryUnlearned"), "5 parameters without buffers and the optimizer's state");
+  }
+
   void aCellOfTheLayerMapSelectsItsTensor() {
     auto* map = visible<ui::LayerMap>();
     QCOMPARE((Values{map->cells()[0].value, map->cells()[1].value, map->cells()[2].value}), (Values{2, 5, 1}));

@@ -32,7 +32,13 @@ Summary::Summary(Checkpoint whole, const SummaryScope& scope, Progress& progress
     totals += Totals::of(*entry.tensor, entry.isAlias);
     if (entry.isAlias) continue;
     bytesByType[entry.tensor->dtype()] += entry.tensor->bytes();
-    bytesByRole[static_cast<int>(roleOf(entry.name))] += entry.tensor->bytes();
+    const Role role = roleOf(entry.name);
+    bytesByRole[static_cast<int>(role)] += entry.tensor->bytes();
+    if (role == Role::Optimizer) {
+      inOptimizer += entry.tensor->count();
+    } else if (isBuffer(entry.name, entry.tensor->rank())) {
+      inBuffers += entry.tensor->count();
+    }
   }
   grid = layerGrid(names);
 }

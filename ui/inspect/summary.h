@@ -19,6 +19,9 @@ struct Summary {
   /// The grid's names, in its order.
   std::vector<const Entry*> entries;
   Totals totals;
+  /// Of the total's parameters, those that are no weights of the model.
+  int64_t inBuffers = 0;
+  int64_t inOptimizer = 0;
   std::map<DType, int64_t> bytesByType;
   std::array<int64_t, kRoleCount> bytesByRole{};
   LayerGrid grid;

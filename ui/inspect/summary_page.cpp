@@ -10,6 +10,18 @@ namespace {
 
 enum SummaryFigure { kParameters, kSize, kTensors, kSparsity, kFindings };
 
+/// Why the count is not the one that the model's authors give. Empty where the difference would hardly show.
+QString unlearnedText(const Summary& summary) {
+  const int64_t unlearned = summary.inBuffers + summary.inOptimizer;
+  const int64_t rest = summary.totals.parameters - unlearned;
+  if (rest == 0 || unlearned <= summary.totals.parameters / 100) return {};
+  const QString without =
+      summary.inOptimizer == 0 ? SummaryPage::tr("%1 parameters without buffers, such as masks and running statistics")
+      : summary.inBuffers == 0 ? SummaryPage::tr("%1 parameters without the optimizer's state")
+                               : SummaryPage::tr("%1 parameters without buffers and the optimizer's state");
+  return without.arg(displayText(formatCount(rest)));
+}
+
 }  // namespace
 
 SummaryPage::SummaryPage(Document& document, const ValueScan& scan)
@@ -18,6 +30,7 @@ SummaryPage::SummaryPage(Document& document, const ValueScan& scan)
       title_((new Label({}, TextStyle::Title))->eliding()),
       subtitle_(makeCaption()),
       figures_(new FigureStrip({tr("Parameters"), tr("Size"), tr("Tensors"), tr("Sparsity"), tr("Findings")})),
+      unlearned_(makeCaption()),
       sharesBy_(makeChoice(tr("Share out"), "sharesBy", {tr("By role"), tr("By type")}, [this](int) { showShares(); })),
       shares_(new ShareBar),
       measure_(makeChoice(tr("Colour by"), "mapMeasure",
@@ -31,6 +44,9 @@ SummaryPage::SummaryPage(Document& document, const ValueScan& scan)
   title_->setObjectName("summaryTitle");
   subtitle_->setObjectName("summarySubtitle");
   figures_->setObjectName("summaryFigures");
+  unlearned_->setObjectName("summaryUnlearned");
+  unlearned_->hide();
+  figures_->body()->addWidget(unlearned_);
   auto* sharesCard = new Card(tr("Where the bytes are"));
   offerSaving(shares_);
   sharesCard->addControl(sharesBy_);
@@ -99,6 +115,7 @@ void SummaryPage::showTotals() {
   figures_->set(kParameters, displayText(totals.parametersText()), exactAmountsOf(totals));
   figures_->set(kSize, displayText(totals.bytesText()), exactAmountsOf(totals));
   figures_->set(kTensors, displayText(formatExact(totals.tensors)), tr("%1 of them tied").arg(totals.aliases));
+  unlearned_->showText(unlearnedText(*summary_), Tone::Muted);
 }
 
 void SummaryPage::showShares() {

@@ -43,6 +43,7 @@ class SummaryPage : public QWidget {
   Label* title_;
   Label* subtitle_;
   FigureStrip* figures_;
+  Label* unlearned_;
   QComboBox* sharesBy_;
   ShareBar* shares_;
   QComboBox* measure_;
