@@ -59,10 +59,17 @@ QStringList textsIn(const QWidget& root) {
 class LanguageTest : public TourFixture {
   Q_OBJECT
 
+  static bool isRunByName() { return qApp->arguments().contains("language_test"); }
+
+  // Skipping in initTestCase would also skip every class that the process runs after this one.
+  void setUp() override {
+    if (!isRunByName()) QSKIP("The language is set once for a process; run it by name.");
+    TourFixture::setUp();
+  }
+
  private slots:
   void initTestCase() {
-    if (!qApp->arguments().contains("language_test")) QSKIP("The language is set once for a process; run it by name.");
-    ui::speakThrough(new Shouting(qApp));
+    if (isRunByName()) ui::speakThrough(new Shouting(qApp));
   }
 
   void everyWordGoesThroughTheTranslator() {
