@@ -26,6 +26,8 @@ namespace {
 
 constexpr const char* kGeometryKey = "geometry";
 constexpr QSize kFirstSize(1440, 880);
+/// The frame is not known until the window is shown.
+constexpr QSize kRoomForFrame(20, 60);
 
 QStringList localPathsIn(const QMimeData& data) {
   QStringList paths;
@@ -58,7 +60,8 @@ MainWindow::MainWindow()
   setAcceptDrops(true);
   if (!restoreGeometry(setting(kGeometryKey).toByteArray())) {
     resize(kFirstSize.boundedTo(screen()->availableSize()));
-    if (size() != kFirstSize) setWindowState(Qt::WindowMaximized);
+    const QSize framed = kFirstSize + kRoomForFrame;
+    if (framed.boundedTo(screen()->availableSize()) != framed) setWindowState(Qt::WindowMaximized);
   }
 
   connect(start_, &StartPage::fileRequested, this, &MainWindow::askForFile);
