@@ -40,7 +40,9 @@ QWidgetList controlsIn(const QWidget* root) {
 
 bool hasSpokenName(const QWidget* control) {
   const auto* button = qobject_cast<const QAbstractButton*>(control);
-  const QString name = control->accessibleName() + (button ? button->text() : QString());
+  const QString name = qobject_cast<const QComboBox*>(control)
+                           ? control->accessibleDescription()
+                           : control->accessibleName() + (button ? button->text() : QString());
   return std::ranges::any_of(name, [](QChar c) { return c.isLetter(); }) ||
          std::ranges::count(control->window()->findChildren<QLabel*>(), control, &QLabel::buddy) > 0;
 }

@@ -10,7 +10,7 @@ SidePicker::SidePicker(Workspace& workspace)
     : workspace_(workspace), boxA_(new ElidingComboBox), boxB_(new ElidingComboBox) {
   for (const auto& [box, name] : {std::pair(boxA_, "A"), {boxB_, "B"}}) {
     box->setObjectName(QString("side") + name);
-    box->setAccessibleName(tr("Checkpoint %1").arg(name));
+    describeChoice(box, tr("Checkpoint %1").arg(name));
     connect(box, &QComboBox::activated, this,
             [this] { choose(sides_.value(boxA_->currentIndex()), sides_.value(boxB_->currentIndex())); });
   }

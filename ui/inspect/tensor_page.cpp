@@ -8,6 +8,7 @@
 #include "core/formats/numpy/numpy_array.h"
 #include "ui/jobs/save_dialog.h"
 #include "ui/plots/plot_saving.h"
+#include "ui/widgets/choices.h"
 #include "ui/widgets/text.h"
 
 namespace weighbridge::ui {
@@ -64,7 +65,7 @@ Card* TensorPage::makeHistogramCard() {
   QPushButton* logScale = makeToggle(tr("Log count"), "logScale", [this](bool on) { histogram_->setLogScale(on); });
   logScale->setChecked(true);
   auto* bins = new QComboBox;
-  bins->setAccessibleName(tr("Bins"));
+  describeChoice(bins, tr("Bins"));
   for (const int count : {32, 64, 128, 256, 512}) bins->addItem(tr("%1 bins").arg(count), count);
   bins->setCurrentIndex(2);
   connect(bins, &QComboBox::currentIndexChanged, this,

@@ -1,5 +1,6 @@
 #include "ui/plots/plane_bar.h"
 
+#include "ui/widgets/choices.h"
 #include "ui/widgets/controls.h"
 
 namespace weighbridge::ui {
@@ -7,9 +8,9 @@ namespace weighbridge::ui {
 PlaneBar::PlaneBar(HeatmapView* view)
     : view_(view), rows_(new QComboBox), columns_(new QComboBox), grid_(new QGridLayout) {
   rows_->setObjectName("rowAxis");
-  rows_->setAccessibleName(tr("Axis shown as rows"));
+  describeChoice(rows_, tr("Axis shown as rows"));
   columns_->setObjectName("columnAxis");
-  columns_->setAccessibleName(tr("Axis shown as columns"));
+  describeChoice(columns_, tr("Axis shown as columns"));
   for (QComboBox* box : {rows_, columns_}) box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   grid_->setHorizontalSpacing(14);
   QHBoxLayout* row = makeRow({rows_, columns_});

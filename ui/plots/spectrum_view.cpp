@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "ui/plots/plot_saving.h"
 #include "ui/plots/plot_style.h"
+#include "ui/widgets/choices.h"
 #include "ui/widgets/text.h"
 
 namespace weighbridge::ui {
@@ -26,7 +27,7 @@ SpectrumView::SpectrumView()
   message_->setAlignment(Qt::AlignCenter);
   message_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
   summary_->setObjectName("spectrumSummary");
-  count_->setAccessibleName(tr("Singular values"));
+  describeChoice(count_, tr("Singular values"));
   for (const int count : {16, 32, 64, 128, 256}) count_->addItem(tr("%1 largest").arg(count), count);
   count_->setCurrentIndex(1);
   QHBoxLayout* footer = makeRow({summary_, logScale_, count_});

@@ -7,11 +7,16 @@
 
 namespace weighbridge::ui {
 
+void describeChoice(QComboBox* box, const QString& purpose) {
+  box->setAccessibleName(purpose);
+  box->setAccessibleDescription(purpose);
+}
+
 QComboBox* makeChoice(const QString& purpose, const char* name, const QStringList& options,
                       const std::function<void(int)>& chosen) {
   auto* box = new QComboBox;
   box->setObjectName(name);
-  box->setAccessibleName(purpose);
+  describeChoice(box, purpose);
   box->addItems(options);
   QObject::connect(box, &QComboBox::currentIndexChanged, box, chosen);
   return box;

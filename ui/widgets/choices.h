@@ -8,7 +8,9 @@
 // Controls that choose one of a few things, by position.
 namespace weighbridge::ui {
 
-/// `purpose` is what a screen reader calls it.
+/// Says what the box is for. On Linux, Qt gives a screen reader a box's value in place of its name.
+void describeChoice(QComboBox* box, const QString& purpose);
+
 QComboBox* makeChoice(const QString& purpose, const char* name, const QStringList& options,
                       const std::function<void(int)>& chosen);
 
