@@ -7,6 +7,8 @@
 #include "core/base/text.h"
 #include "core/edit/evaluation.h"
 
+#include <fmt/compile.h>
+
 namespace weighbridge::cli {
 namespace {
 
@@ -41,10 +43,13 @@ struct Measured {
 using CountsFormatter = std::string (*)(const std::vector<int64_t>&);
 
 std::string countsAsJson(const std::vector<int64_t>& counts) {
-  std::string text;
-  for (const int64_t count : counts) text.append(text.empty() ? "[" : ",").append(fmt::format_int(count).c_str());
-  text.append("]").shrink_to_fit();
-  return text;
+  fmt::memory_buffer text;
+  for (const int64_t count : counts) {
+    text.push_back(text.size() == 0 ? '[' : ',');
+    fmt::format_to(fmt::appender(text), FMT_COMPILE("{}"), count);
+  }
+  text.push_back(']');
+  return fmt::to_string(text);
 }
 
 /// On a log scale, so that a lone outlier still shows.

@@ -27,37 +27,52 @@ Distribution distributionBySorting(const Tensor& tensor, Progress& progress) {
   return result;
 }
 
-/// Takes out what is not finite, and counts it in `moments`, with the zeros.
-void keepFinite(std::vector<ValueCount>& values, Moments& moments) {
+/// Takes out what is not finite. Returns the counts of all elements, of those, and of the zeros.
+Moments keepFinite(std::vector<ValueCount>& values) {
+  Moments moments;
   for (const auto& [value, count] : values) {
     moments.count += count;
     if (value == 0) moments.zeros += count;
-    if (!std::isfinite(value)) (std::isnan(value) ? moments.nans : moments.infinities) += count;
+    if (std::isnan(value)) moments.nans += count;
+    if (std::isinf(value)) moments.infinities += count;
   }
-  std::erase_if(values, [](const ValueCount& one) { return !std::isfinite(one.value); });
+  if (moments.finite() < moments.count)
+    std::erase_if(values, [](const ValueCount& one) { return !std::isfinite(one.value); });
+  return moments;
 }
 
 /// Codes mostly run through the positive values and then the negative ones, which spares a sort.
 void putInOrder(std::vector<ValueCount>& values) {
   const auto negatives = std::ranges::find_if(values, [](const ValueCount& one) { return std::signbit(one.value); });
-  if (negatives != values.end() && negatives->value > values.back().value) std::reverse(negatives, values.end());
-  std::ranges::rotate(values, negatives);
+  // With both runs descending, the whole is too.
+  if (negatives != values.end() && negatives->value < values.back().value) std::reverse(negatives, values.end());
+  std::reverse(values.begin(), negatives);
+  std::ranges::reverse(values);
   if (!std::ranges::is_sorted(values, {}, &ValueCount::value)) std::ranges::sort(values, {}, &ValueCount::value);
 }
 
-/// Has `count` fill a cleared table of `size` counters for each batch, and adds the tables up.
-std::vector<int64_t> countInBatches(const StoredChunks& chunks, int64_t size, Progress& progress,
-                                    const std::function<void(int64_t, const StoredChunk&, uint32_t*)>& count) {
+/// Has `count` fill a cleared table of `size` counters for each batch, and returns what `finish` makes of their sum.
+template <class Finish>
+auto countInBatches(const StoredChunks& chunks, int64_t size, Progress& progress,
+                    const std::function<void(int64_t, const StoredChunk&, uint32_t*)>& count, const Finish& finish) {
+  const auto countBatch = [&](int64_t batch, const auto& use) {
+    const Scratch memory(size * sizeof(uint32_t));
+    const std::span table(memory.data<uint32_t>(), size);
+    std::ranges::fill(table, 0);
+    chunks.visitBatch(batch, progress, [&](const StoredChunk& chunk) { count(batch, chunk, table.data()); });
+    return use(std::span<const uint32_t>(table));
+  };
+  // For a small tensor, clearing and scanning the totals would cost more than the counting.
+  if (chunks.batchCount() == 1) return countBatch(0, finish);
   std::vector<int64_t> totals(size);
   std::mutex totalsMutex;
   parallelFor(chunks.batchCount(), [&](int64_t batch) {
-    const Scratch table(size * sizeof(uint32_t));
-    std::fill_n(table.data<uint32_t>(), size, 0);
-    chunks.visitBatch(batch, progress, [&](const StoredChunk& chunk) { count(batch, chunk, table.data<uint32_t>()); });
-    const std::scoped_lock lock(totalsMutex);
-    addCounts(table.data<uint32_t>(), totals);
+    countBatch(batch, [&](std::span<const uint32_t> table) {
+      const std::scoped_lock lock(totalsMutex);
+      addCounts(table.data(), totals);
+    });
   });
-  return totals;
+  return finish(std::span<const int64_t>(totals));
 }
 
 void addMomentsOf(const std::vector<ValueCount>& values, Moments& moments) {
@@ -82,9 +97,10 @@ Distribution distributionByCounting(const Tensor& tensor, Progress& progress) {
     countCodes(dtype, chunk.a, chunk.count, table);
     if (!isExact) batchMoments[batch].merge(measureMoments(dtype, chunk.a, chunk.count));
   };
-  Distribution result{.values = valuesOfCodes(dtype, countInBatches(chunks, codeCount(dtype), progress, count)),
+  const auto decodeCodes = [dtype](auto counters) { return valuesOfCodes(dtype, counters); };
+  Distribution result{.values = countInBatches(chunks, codeCount(dtype), progress, count, decodeCodes),
                       .isExact = isExact};
-  keepFinite(result.values, result.moments);
+  result.moments = keepFinite(result.values);
   putInOrder(result.values);
   if (isExact) {
     addMomentsOf(result.values, result.moments);
@@ -133,19 +149,23 @@ Histogram histogram(const Tensor& tensor, const Distribution& known, double low,
                     Progress& progress) {
   Histogram result{binEdges(low, high, bins), std::vector<int64_t>(bins)};
   if (known.isExact) {
-    int bin = 0;
-    for (const auto& [value, count] : known.values) {
-      if (value < result.edges.front() || value > result.edges.back()) continue;
-      while (bin + 1 < bins && value >= result.edges[bin + 1]) ++bin;
-      result.counts[bin] += count;
+    auto next = std::ranges::lower_bound(known.values, result.edges.front(), {}, &ValueCount::value);
+    const auto end = std::ranges::upper_bound(known.values, result.edges.back(), {}, &ValueCount::value);
+    for (int bin = 0; bin < bins; ++bin) {
+      const double edge = bin + 1 < bins ? result.edges[bin + 1] : HUGE_VAL;
+      int64_t count = 0;
+      for (; next < end && next->value < edge; ++next) count += next->count;
+      result.counts[bin] = count;
     }
     return result;
   }
   progress.expect(tensor.bytes());
-  result.counts = countInBatches(StoredChunks(tensor), bins, progress,
-                                 [&](int64_t /*batch*/, const StoredChunk& chunk, uint32_t* table) {
-                                   countBins(tensor.dtype(), chunk.a, chunk.count, result.edges, table);
-                                 });
+  result.counts = countInBatches(
+      StoredChunks(tensor), bins, progress,
+      [&](int64_t /*batch*/, const StoredChunk& chunk, uint32_t* table) {
+        countBins(tensor.dtype(), chunk.a, chunk.count, result.edges, table);
+      },
+      [](auto counters) { return std::vector<int64_t>(counters.begin(), counters.end()); });
   return result;
 }
 

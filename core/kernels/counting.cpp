@@ -100,7 +100,7 @@ HWY_INLINE void forEachUsedStretch(const Counter* table, size_t count, const Vis
   constexpr size_t kStretch = 128;
   size_t first = 0;
   for (; first + kStretch <= count; first += kStretch) {
-    const hn::CappedTag<Counter, 8> tag;
+    const hn::CappedTag<Counter, 16> tag;
     auto any = hn::Zero(tag);
     for (size_t i = 0; i < kStretch; i += hn::Lanes(tag)) any = hn::Or(any, hn::LoadU(tag, table + first + i));
     if (!hn::AllTrue(tag, hn::Eq(any, hn::Zero(tag)))) visit(first, first + kStretch);
@@ -114,7 +114,8 @@ void addWidened(const uint32_t* table, int64_t* totals, size_t count) {
   });
 }
 
-std::vector<uint32_t> usedCodes(std::span<const int64_t> totals) {
+template <class Counter>
+HWY_INLINE std::vector<uint32_t> usedCodes(std::span<const Counter> totals) {
   std::vector<uint32_t> codes;
   forEachUsedStretch(totals.data(), totals.size(), [&](size_t first, size_t end) HWY_ATTR {
     size_t used = codes.size();
@@ -128,6 +129,14 @@ std::vector<uint32_t> usedCodes(std::span<const int64_t> totals) {
   return codes;
 }
 
+std::vector<uint32_t> usedInTable(std::span<const uint32_t> table) {
+  return usedCodes(table);
+}
+
+std::vector<uint32_t> usedInTotals(std::span<const int64_t> totals) {
+  return usedCodes(totals);
+}
+
 }  // namespace weighbridge::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -138,7 +147,8 @@ namespace {
 HWY_EXPORT(countCutCodes);
 HWY_EXPORT(estimateBins);
 HWY_EXPORT(addWidened);
-HWY_EXPORT(usedCodes);
+HWY_EXPORT(usedInTable);
+HWY_EXPORT(usedInTotals);
 
 constexpr int64_t kDecodedSpan = 2048;
 
@@ -201,6 +211,22 @@ void forEachDecodedSpan(DType dtype, const std::byte* data, int64_t count, const
   }
 }
 
+template <class Counter>
+std::vector<ValueCount> valuesOf(DType dtype, const std::vector<uint32_t>& codes, std::span<const Counter> totals) {
+  std::vector<double> values(codes.size());
+  if (codesAreExact(dtype)) {
+    (info(dtype).blockBytes == 1 ? decodeBitPatterns<uint8_t> : decodeBitPatterns<uint16_t>)(dtype, codes,
+                                                                                             values.data());
+  } else {
+    using HWY_NAMESPACE::CutCodes;
+    std::ranges::transform(codes, values.begin(),
+                           codeType(dtype) == DType::F32 ? CutCodes<float>::valueOf : CutCodes<double>::valueOf);
+  }
+  std::vector<ValueCount> counted(codes.size());
+  for (size_t i = 0; i < codes.size(); ++i) counted[i] = {values[i], totals[codes[i]]};
+  return counted;
+}
+
 }  // namespace
 
 bool codesAreExact(DType dtype) {
@@ -244,20 +270,12 @@ void addCounts(const uint32_t* table, std::span<int64_t> totals) {
   HWY_DYNAMIC_DISPATCH(addWidened)(table, totals.data(), totals.size());
 }
 
+std::vector<ValueCount> valuesOfCodes(DType dtype, std::span<const uint32_t> table) {
+  return valuesOf(dtype, HWY_DYNAMIC_DISPATCH(usedInTable)(table), table);
+}
+
 std::vector<ValueCount> valuesOfCodes(DType dtype, std::span<const int64_t> totals) {
-  const std::vector<uint32_t> codes = HWY_DYNAMIC_DISPATCH(usedCodes)(totals);
-  std::vector<double> values(codes.size());
-  if (codesAreExact(dtype)) {
-    (info(dtype).blockBytes == 1 ? decodeBitPatterns<uint8_t> : decodeBitPatterns<uint16_t>)(dtype, codes,
-                                                                                             values.data());
-  } else {
-    using HWY_NAMESPACE::CutCodes;
-    std::ranges::transform(codes, values.begin(),
-                           codeType(dtype) == DType::F32 ? CutCodes<float>::valueOf : CutCodes<double>::valueOf);
-  }
-  std::vector<ValueCount> counted(codes.size());
-  for (size_t i = 0; i < codes.size(); ++i) counted[i] = {values[i], totals[codes[i]]};
-  return counted;
+  return valuesOf(dtype, HWY_DYNAMIC_DISPATCH(usedInTotals)(totals), totals);
 }
 
 }  // namespace weighbridge

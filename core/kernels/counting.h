@@ -27,7 +27,8 @@ void countBins(DType dtype, const std::byte* data, int64_t count, std::span<cons
 
 void addCounts(const uint32_t* table, std::span<int64_t> totals);
 
-/// The values of the codes that occur in `totals`, in the order of their codes.
+/// The values of the codes that occur, in the order of their codes.
+std::vector<ValueCount> valuesOfCodes(DType dtype, std::span<const uint32_t> table);
 std::vector<ValueCount> valuesOfCodes(DType dtype, std::span<const int64_t> totals);
 
 }  // namespace weighbridge
