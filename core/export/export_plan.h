@@ -12,6 +12,9 @@ enum class TieMode { Once, Copy };
 
 inline constexpr int64_t kDefaultShardBytes = 5'000'000'000;
 
+/// Enough for every side file of an ordinary model.
+inline constexpr size_t kMostReplacedNamed = 20;
+
 struct ExportOptions {
   /// Its extension picks the format; any other name is a Hugging Face folder.
   Path target;
@@ -42,6 +45,8 @@ struct ExportPlan {
   bool replaces = false;
   /// Whether that something is what the checkpoint was opened from.
   bool replacesSource = false;
+  /// The files now in a target folder that are overwritten or removed, by their paths inside it.
+  std::vector<std::string> replacedFiles;
   /// What a folder's weight files are called: "model", "adapter_model" or "diffusion_pytorch_model".
   std::string stem;
   /// One, or the shards of a folder, which then gets an index too.

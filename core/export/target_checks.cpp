@@ -66,6 +66,20 @@ void checkPlacesInFolder(ExportPlan& plan) {
   }
 }
 
+std::vector<std::string> filesReplacedBy(const ExportPlan& plan) {
+  std::vector<Path> paths = plan.outputs();
+  std::ranges::move(weightFilesReplacedBy(plan), std::back_inserter(paths));
+  std::set<std::string> names;
+  for (const Path& path : paths) {
+    std::error_code ignored;
+    if (fs::exists(fs::symlink_status(path, ignored))) names.insert(path.lexically_relative(plan.target).string());
+  }
+  std::vector<std::string> listed(names.begin(), names.end());
+  // Nobody is surprised that the shards go, so they must not crowd the others out of a message.
+  std::ranges::stable_partition(listed, std::not_fn(isWeightsName));
+  return listed;
+}
+
 void warnOfAnAdapterLeftThere(ExportPlan& plan) {
   const Path config = plan.target / "adapter_config.json";
   if (std::error_code ignored; plan.stem != "model" || !fs::exists(config, ignored)) return;
@@ -131,7 +145,15 @@ void checkTarget(const Origin& origin, const ExportOptions& options, ExportPlan&
   }
   plan.replaces = !plan.isFolder || !std::all_of(fs::directory_iterator(plan.target, ignored), {}, isStagingLeftover);
   if (!plan.replaces) return;
-  if (!options.replace) refuse(plan, "exists", tr("{} exists. Pass --force to replace it.", target));
+  if (plan.isFolder) plan.replacedFiles = filesReplacedBy(plan);
+  if (!options.replace) {
+    refuse(plan, "exists",
+           !plan.isFolder ? tr("{} exists. Pass --force to replace it.", target)
+           : plan.replacedFiles.empty()
+               ? tr("{} exists and holds other files. Pass --force to write beside them.", target)
+               : tr("{} exists. Pass --force to replace its {}.", target,
+                    listSome(plan.replacedFiles, kMostReplacedNamed)));
+  }
   if (plan.isFolder) checkPlacesInFolder(plan);
   warnOfAnAdapterLeftThere(plan);
   checkReplacingSource(origin, plan);

@@ -90,7 +90,8 @@ class ExportTest : public Test {
     const Checkpoint model = source();
     exported(model, {.target = "out", .maxShardBytes = 1});
     writeFile("out/notes.txt", "mine");
-    VERIFY_REFUSED("'out", exported(model, {"out"}));
+    VERIFY_REFUSED("replace its 'config.json', 'model.safetensors.index.json', 'tokenizer.json', 'model-00001-of-",
+                   exported(model, {"out"}));
     exported(model, {.target = "out", .replace = true});
     QCOMPARE(filesIn("out"), (Names{"config.json", "model.safetensors", "notes.txt", "tokenizer.json"}));
   }

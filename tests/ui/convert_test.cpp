@@ -113,6 +113,18 @@ class ConvertTest : public WindowTest {
     QVERIFY(visible("field_match")->hasFocus() && textOf("field_match").isEmpty());
   }
 
+  void theExportDialogNamesWhatItWouldOverwrite() {
+    writeFile("mine/notes.txt", "mine");
+    click("export");
+    fill("exportPath", "mine");
+    QCOMPARE(textOf("exportFinding"), "○ The folder exists. Its files stay, and these are added.");
+    QCOMPARE(textOf("confirmExport"), "Export");
+    writeFile("old/pytorch_model.bin", "weights");
+    fill("exportPath", "old");
+    VERIFY_CONTAINS(textOf("exportFinding").toStdString(), "This replaces its 'pytorch_model.bin'.");
+    QCOMPARE(textOf("confirmExport"), "Replace");
+  }
+
   void aRecipeThatReplacesUnsavedStepsOffersThemBack() {
     addRename("net.*", "*");
     window->openAll({"m.safetensors"},

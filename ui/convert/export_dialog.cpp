@@ -8,6 +8,23 @@
 #include "ui/widgets/text.h"
 
 namespace weighbridge::ui {
+namespace {
+
+bool losesFiles(const ExportPlan& plan) {
+  return plan.isFolder ? !plan.replacedFiles.empty() : plan.replaces;
+}
+
+Finding whatIsAtTheTarget(const ExportPlan& plan) {
+  const QString what =
+      plan.replacesSource ? ExportDialog::tr("This replaces the checkpoint you opened, once the new one is complete.")
+      : !plan.isFolder    ? ExportDialog::tr("The file exists. It will be replaced once the new one is complete.")
+      : losesFiles(plan)  ? ExportDialog::tr("The folder exists. This replaces its %1. Any other files stay.")
+                               .arg(QString::fromStdString(listSome(plan.replacedFiles, kMostReplacedNamed)))
+                         : ExportDialog::tr("The folder exists. Its files stay, and these are added.");
+  return {losesFiles(plan) ? Severity::Warning : Severity::Note, "", what.toStdString()};
+}
+
+}  // namespace
 
 Path suggestedTarget(const Origin& source, const Format* format) {
   const Path opened = source.folder.empty() ? source.path : source.folder;
@@ -31,7 +48,7 @@ ExportDialog::ExportDialog(Checkpoint source, Checkpoint result, const ExportCho
       shardSize_(new QLineEdit(displayText(byteSizeText(initial.options.maxShardBytes.value_or(kDefaultShardBytes))))),
       ties_(new QComboBox),
       verify_(new QCheckBox(tr("&Verify: read it back and compare every byte with the preview"))),
-      formatSummary_((new Label)->eliding(Qt::ElideRight)),
+      formatSummary_((new Label)->wrapping()),
       summary_((new Label({}, TextStyle::Strong))->wrapping()),
       accounting_((new Label({}, TextStyle::Body, Tone::Muted))->wrapping()),
       cast_(makeButton(tr("Add a cast to F32"), "castForExport",
@@ -175,15 +192,9 @@ void ExportDialog::showPlan(ExportPlan plan, const Accounting& accounting) {
   copy_->setEnabled(isPossible);
   Findings findings = plan.findings;
   findings.insert(findings.begin() + countOf(findings, Severity::Error), cautions_.begin(), cautions_.end());
-  if (plan.replaces && isPossible) {
-    const QString what =
-        plan.replacesSource ? tr("This replaces the checkpoint you opened, once the new one is complete.")
-        : plan.isFolder     ? tr("The folder exists. Its model weights will be replaced; its other files stay.")
-                            : tr("The file exists. It will be replaced once the new one is complete.");
-    findings.insert(findings.begin(), {Severity::Warning, "", what.toStdString()});
-  }
+  if (plan.replaces && isPossible) findings.insert(findings.begin(), whatIsAtTheTarget(plan));
   showFindings(findings);
-  confirm_->setText(plan.replaces ? tr("Replace") : tr("Export"));
+  confirm_->setText(losesFiles(plan) ? tr("Replace") : tr("Export"));
   confirm_->setEnabled(isPossible);
   plan_ = std::move(plan);
 }
