@@ -9,7 +9,7 @@ namespace weighbridge {
 /// contradicts the shapes. Most severe first.
 Findings checkStructure(const Checkpoint& checkpoint);
 
-/// All of the above, and what takes every element: checksums, NaN and infinity, weights that are all zero, dead
+/// All of the above, and what takes every element: checksums, NaN and infinity, weights that are huge or all zero, dead
 /// embedding rows, and ties that are missed or broken. Most severe first. Statistics already known are not read again.
 Findings checkEverything(const Checkpoint& checkpoint, Progress& progress);
 

@@ -34,6 +34,15 @@ std::optional<Shape> findInBox(const Tensor& tensor, const Box& box, NonFinite k
   return std::nullopt;
 }
 
+struct LargestElement {
+  double magnitude = -1;
+  Shape index;
+
+  void merge(const LargestElement& other) {
+    if (other.magnitude > magnitude || (other.magnitude == magnitude && other.index < index)) *this = other;
+  }
+};
+
 std::string formatReal(long double value, bool isDouble) {
   if (std::isnan(value)) return "nan";
   return isDouble ? fmt::to_string(static_cast<double>(value)) : fmt::to_string(static_cast<float>(value));
@@ -64,6 +73,18 @@ std::optional<Shape> findNonFinite(const Tensor& tensor, NonFinite kind, const s
     if (found && (!first || *found < *first)) first = std::move(found);
   });
   return first;
+}
+
+Shape indexOfLargest(const Tensor& tensor, Progress& progress) {
+  const auto largestIn = [&](const Box& box) {
+    const Scratch buffer(box.count() * sizeof(double));
+    const std::span values(buffer.data<double>(), box.count());
+    readValues(tensor, box, values.data());
+    const auto magnitudeOf = [](double value) { return std::isnan(value) ? INFINITY : std::abs(value); };
+    const auto largest = std::ranges::max_element(values, {}, magnitudeOf);
+    return LargestElement{magnitudeOf(*largest), indexInBox(box, largest - values.begin())};
+  };
+  return reduceChunks<LargestElement>(ChunkPlan(tensor), progress, largestIn).index;
 }
 
 std::vector<ExactValue> exactValues(const Tensor& tensor, const Box& box) {

@@ -17,6 +17,9 @@ enum class NonFinite { NaN, Infinity, Either };
 std::optional<Shape> findNonFinite(const Tensor& tensor, NonFinite kind, const std::optional<Shape>& after,
                                    Progress& progress);
 
+/// The first element of largest magnitude; NaN and infinity come before any number.
+Shape indexOfLargest(const Tensor& tensor, Progress& progress);
+
 std::vector<ExactValue> exactValues(const Tensor& tensor, const Box& box);
 
 /// With the fewest digits that read back as the same element: "0.1", "9007199254740993", "1-2j", "nan", "-inf".

@@ -2,6 +2,7 @@
 
 #include "core/analysis/checks.h"
 #include "core/analysis/elements.h"
+#include "core/analysis/hole_checks.h"
 #include "core/analysis/matrix_profile.h"
 #include "core/analysis/roles.h"
 #include "core/analysis/statistics.h"
@@ -57,6 +58,28 @@ Finding allZeroFinding(const Entry& entry) {
       entry.name};
 }
 
+/// Far above any trained weight, and above the -1e9 of an additive mask.
+constexpr double kHugeMagnitude = 1e10;
+
+bool isHugeForAWeight(const Entry& entry, const Moments& moments) {
+  return moments.largestMagnitude() > kHugeMagnitude && moments.count > 1 &&
+         info(entry.tensor->dtype()).kind != DTypeKind::Integer && !isBuffer(entry.name, entry.tensor->rank()) &&
+         roleOf(entry.name) != Role::Optimizer && lowercase(entry.name).find("mask") == std::string::npos;
+}
+
+Finding hugeValuesFinding(const Entry& entry, const Moments& moments, Progress& progress) {
+  progress.expect(entry.tensor->bytes());
+  const Shape index = indexOfLargest(*entry.tensor, progress);
+  return {Severity::Warning,
+          "huge_values",
+          tr("Reaches a magnitude of {} at {}. No trained weight is that large: training was diverging, or the "
+             "bytes are damaged. Go back to an earlier checkpoint, or download it again.",
+             formatValue(moments.largestMagnitude()), formatIndex(index)),
+          entry.name,
+          "",
+          index};
+}
+
 void verifyOnce(const Tensor& tensor, Progress& progress) {
   struct Verified {};
   if (tensor.memo().find<Verified>()) return;
@@ -78,7 +101,11 @@ Findings checkTensor(const Entry& entry, Progress& progress) {
   if (!attempt("checksum", [&] { verifyOnce(tensor, progress); }) || !info(tensor.dtype()).hasValues) return findings;
   attempt("unreadable", [&] {
     const Moments moments = statistics(tensor, progress);
-    if (moments.finite() < moments.count) findings.push_back(nonFiniteFinding(entry, moments, progress));
+    if (moments.finite() < moments.count) {
+      findings.push_back(nonFiniteFinding(entry, moments, progress));
+    } else if (isHugeForAWeight(entry, moments)) {
+      findings.push_back(hugeValuesFinding(entry, moments, progress));
+    }
     if (moments.count > 0 && moments.zeros == moments.count) findings.push_back(allZeroFinding(entry));
   });
   return findings;
@@ -175,6 +202,7 @@ Findings checkEverything(const Checkpoint& checkpoint, Progress& progress) {
   byTensor.push_back(checkTies(checkpoint, progress));
   checkEmbeddings(checkpoint, progress, findings);
   for (Findings& some : byTensor) std::ranges::move(some, std::back_inserter(findings));
+  explainHolesInFiles(checkpoint, findings);
   std::ranges::stable_sort(findings, {}, &Finding::severity);
   return findings;
 }

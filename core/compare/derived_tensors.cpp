@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "core/base/scratch.h"
-#include "core/io/chunks.h"
 #include "core/io/values.h"
 
 namespace weighbridge {
@@ -80,15 +79,6 @@ class DeltaTensor : public Tensor {
   TensorPtr b_;
 };
 
-struct LargestElement {
-  double magnitude = -1;
-  Shape index;
-
-  void merge(const LargestElement& other) {
-    if (other.magnitude > magnitude || (other.magnitude == magnitude && other.index < index)) *this = other;
-  }
-};
-
 }  // namespace
 
 TensorPtr ropePermuted(TensorPtr input, int64_t headSize, RopeOrder order) {
@@ -98,20 +88,6 @@ TensorPtr ropePermuted(TensorPtr input, int64_t headSize, RopeOrder order) {
 
 TensorPtr deltaOf(TensorPtr a, TensorPtr b) {
   return std::make_shared<DeltaTensor>(std::move(a), std::move(b));
-}
-
-Shape indexOfLargest(const Tensor& tensor, Progress& progress) {
-  const auto largestIn = [&](const Box& box) {
-    const Scratch buffer(box.count() * sizeof(double));
-    const std::span values(buffer.data<double>(), box.count());
-    readValues(tensor, box, values.data());
-    const auto magnitudeOf = [](double value) { return std::isnan(value) ? INFINITY : std::abs(value); };
-    const auto largest = std::ranges::max_element(values, {}, magnitudeOf);
-    Shape index = unravel(largest - values.begin(), box.extent);
-    std::ranges::transform(index, box.start, index.begin(), std::plus());
-    return LargestElement{magnitudeOf(*largest), std::move(index)};
-  };
-  return reduceChunks<LargestElement>(ChunkPlan(tensor), progress, largestIn).index;
 }
 
 }  // namespace weighbridge

@@ -16,7 +16,4 @@ TensorPtr ropePermuted(TensorPtr input, int64_t headSize, RopeOrder order);
 /// Complex tensors give the distance.
 TensorPtr deltaOf(TensorPtr a, TensorPtr b);
 
-/// The first element of largest magnitude; NaN and infinity come before any number.
-Shape indexOfLargest(const Tensor& tensor, Progress& progress);
-
 }  // namespace weighbridge

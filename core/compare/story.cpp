@@ -45,8 +45,8 @@ std::string describeChange(const Comparison& comparison, const ComparedPair& pai
   if (const std::string types = typeChangeOf(comparison, pair); !types.empty()) {
     // Quantizing changes values. A plain cast has an explanation of its own, so here something else has changed them.
     const auto isQuantized = [](const Entry* entry) { return info(entry->tensor->dtype()).kind == DTypeKind::Block; };
-    return isQuantized(comparison.entryA(pair)) || isQuantized(comparison.entryB(pair)) ? types
-                                                                                        : tr("changed, and {}", types);
+    if (isQuantized(comparison.entryA(pair)) || isQuantized(comparison.entryB(pair))) return types;
+    return tr("changed, now {}", nameOf(comparison.entryB(pair)->tensor->dtype()));
   }
   if (difference.changed == difference.count) return tr("every element");
   const double share = static_cast<double>(difference.changed) / static_cast<double>(difference.count);
@@ -231,6 +231,13 @@ Story storyOf(const Comparison& comparison) {
   const auto withStatus = [&](std::string_view title, Status status) {
     return describeGroup(comparison, title, [status](const ComparedPair& pair) { return pair.status == status; });
   };
+  // A second name that one side lacks is no loss of weights.
+  const auto onlyIn = [&](std::string_view title, Status status, bool areAliases) {
+    return describeGroup(comparison, title, [&](const ComparedPair& pair) {
+      if (pair.status != status) return false;
+      return (status == Status::OnlyA ? comparison.entryA(pair) : comparison.entryB(pair))->isAlias == areAliases;
+    });
+  };
   const auto turnedNonFinite = [](const ComparedPair& pair) {
     return pair.difference && pair.difference->turnedNonFinite > 0;
   };
@@ -242,8 +249,10 @@ Story storyOf(const Comparison& comparison) {
                          describeGroup(comparison, tr("NaN or infinite only in A"), turnedFinite),
                          comparison.countOf(Status::Changed) > 0 ? describeFrozen(comparison) : "",
                          describeTypes(comparison), withStatus(tr("Not readable"), Status::Unreadable),
-                         withStatus(tr("Reshaped"), Status::Reshaped), withStatus(tr("Only in A"), Status::OnlyA),
-                         withStatus(tr("Only in B"), Status::OnlyB)}),
+                         withStatus(tr("Reshaped"), Status::Reshaped), onlyIn(tr("Only in A"), Status::OnlyA, false),
+                         onlyIn(tr("Only in B"), Status::OnlyB, false),
+                         onlyIn(tr("Tied names only in A"), Status::OnlyA, true),
+                         onlyIn(tr("Tied names only in B"), Status::OnlyB, true)}),
           describePairing(comparison)};
 }
 

@@ -1,5 +1,6 @@
 #include <random>
 
+#include "core/analysis/elements.h"
 #include "core/compare/derived_tensors.h"
 #include "core/compare/story.h"
 #include "tests/support/fixtures.h"
@@ -59,7 +60,7 @@ class ComparisonTest : public Test {
   void aWiderTypeIsNoReasonForOtherValues() {
     const TensorPtr oneAndTwo = tensorOf<uint16_t>(DType::BF16, {0x3F80, 0x4000});
     const Comparison comparison = compared(checkpointOf({{"w", oneAndTwo}}), checkpointOf({{"w", floats({1, 5})}}));
-    QCOMPARE(describePair(comparison, comparison.pairs.front()), "changed, and BF16 → F32");
+    QCOMPARE(describePair(comparison, comparison.pairs.front()), "changed, now F32");
   }
 
   void nonFiniteThenFormerZerosThenTheLargestChangeComeFirst() {
@@ -177,6 +178,13 @@ class ComparisonTest : public Test {
     // 0.6 / √6
     QCOMPARE(storyOf(compared(checkpointOf(a), checkpointOf(b))).text(),
              "1 of 6 tensors changed, by 24.5% overall. Unchanged: layers 0–1 and the norms. Only in B: classifier.");
+  }
+
+  void aTiedNameThatOneSideLacksIsNoLostWeight() {
+    const TensorPtr shared = floats({1, 2});
+    const Checkpoint tied = checkpointOf({{"shared", shared}, {"encoder.embed", shared}, {"extra", floats({7})}});
+    QCOMPARE(storyOf(compared(tied, checkpointOf({{"shared", floats({1, 2})}}))).details,
+             "Only in A: extra. Tied names only in A: encoder.embed.");
   }
 
   void nestedSettingsAreComparedByKey() {

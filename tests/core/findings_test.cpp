@@ -104,6 +104,32 @@ class FindingsTest : public Test {
     QCOMPARE(found.back().tensor, "a.bias");
   }
 
+  void hugeWeightsWarnAndMasksDoNot() {
+    const TensorPtr huge = floats({1, -3e20F, 2, 1e12F}, Shape{2, 2});
+    const Findings found = check({{"w", huge},
+                                  {"large", floats({-1e9F, 1})},
+                                  {"attn_Mask", floats({0, -3e38F})},
+                                  {"bn.running_var", floats({1, 1e12F})},
+                                  {"tokens_seen", floats({2e12F})},
+                                  {"seeds", tensorOf<int64_t>(DType::I64, {1, INT64_MAX})}});
+    QCOMPARE(codesOf(found), Names{"huge_values"});
+    QVERIFY(found.front().tensor == "w" && found.front().index == (Shape{0, 1}));
+  }
+
+  void zeroMatricesSideBySideAreAHoleInTheFile() {
+    const auto zeros = [] { return floats(std::vector<float>(512UL * 512), Shape{512, 512}); };
+    const auto findingsIn = [](const NamedTensors& tensors) {
+      Progress progress;
+      return checkEverything(openCheckpoint(writeSafetensors("m.safetensors", tensors)), progress);
+    };
+    const Findings found = findingsIn({{"a", noise({64, 64}, 1)}, {"b", zeros()}, {"c", zeros()}});
+    QCOMPARE(found.front().code, "hole");
+    VERIFY_CONTAINS(found.front().message, "2.00 MiB of zeros in 1 stretch");
+    QCOMPARE(std::ranges::count(found, "all_zero", &Finding::code), 2);
+    const Findings apart = findingsIn({{"a", zeros()}, {"b", noise({64, 64}, 1)}, {"c", zeros()}});
+    QCOMPARE(std::ranges::count(apart, "hole", &Finding::code), 0);
+  }
+
   void aFailedChecksumIsAnError() {
     struct Corrupt : Tensor {
       using Tensor::Tensor;

@@ -2,6 +2,7 @@
 
 #include <QScrollBar>
 
+#include "core/analysis/elements.h"
 #include "core/compare/derived_tensors.h"
 #include "core/compare/story.h"
 #include "ui/compare/pair_figures.h"
