@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/io/staging.h"
 #include "core/io/system_error.h"
+#include "core/tensor/names.h"
 
 namespace weighbridge {
 namespace {
@@ -53,6 +54,16 @@ bool isWeightsName(std::string_view name) {
   static const RE2 kWeights(
       R"([^.].*\.(safetensors|bin|pt|pth|ckpt|gguf|npz|npy|npytens|h5|msgpack|ot|onnx|onnx_data|tflite|mlmodel|distcp))");
   return nameMatches(name, kWeights) && !isTrainingStateName(name);
+}
+
+bool isUnfinishedDownloadName(std::string_view name) {
+  static const RE2 kEnding("crdownload|part|partial|filepart|incomplete|download|aria2|tmp");
+  return nameMatches(lastPartOf(name), kEnding) && isWeightsName(parentOf(name));
+}
+
+bool isSpareWeightsName(std::string_view name) {
+  static const RE2 kEnding(R"(bak|backup|old|orig|\d+)");
+  return nameMatches(lastPartOf(name), kEnding) && isWeightsName(parentOf(name));
 }
 
 bool isTrainingStateName(std::string_view name) {

@@ -20,6 +20,10 @@ std::string findName(const std::vector<std::string>& names, std::string_view wan
 
 bool isIndexName(std::string_view name);
 bool isWeightsName(std::string_view name);
+/// A weight file's name with the ending that a browser or a download tool gives it until it is whole.
+bool isUnfinishedDownloadName(std::string_view name);
+/// The same with the ending of a backup, or of a second download.
+bool isSpareWeightsName(std::string_view name);
 /// Optimizer, scheduler and random state, and a trainer's log.
 bool isTrainingStateName(std::string_view name);
 /// A weight file, shard or index that a loader asked for `stem` ("model") could pick up.

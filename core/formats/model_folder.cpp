@@ -15,6 +15,10 @@
 namespace weighbridge {
 namespace {
 
+std::string unfinishedDownloadText(const Path& file) {
+  return tr("{} is from a download that has not finished. Let it finish, or start it again.", inQuotes(file.string()));
+}
+
 Draft readFolderWeights(const Path& folder, const std::vector<std::string>& names, const Json& config) {
   const std::string named = findName(names, plainText(member(config, kWeightsNameKey)));
   const std::vector<std::string> chosen =
@@ -26,6 +30,9 @@ Draft readFolderWeights(const Path& folder, const std::vector<std::string>& name
         "{} is a distributed checkpoint. Join it first: python -m torch.distributed.checkpoint.format_utils "
         "dcp_to_torch FOLDER FILE.",
         inQuotes(folder.string()));
+  }
+  if (const auto unfinished = std::ranges::find_if(names, isUnfinishedDownloadName); unfinished != names.end()) {
+    throw Error("{}", unfinishedDownloadText(folder / *unfinished));
   }
   const std::vector<std::string> subfolders = subfolderNamesIn(folder);
   throw Error("{} holds no weights in a format that Weighbridge reads.{}", inQuotes(folder.string()),
@@ -56,7 +63,10 @@ void sortOtherFiles(const Path& folder, const std::vector<std::string>& names, O
     // Hidden files belong to tools, and may hold secrets.
     const bool hidden = name.starts_with('.') && name != ".gitattributes";
     if (hidden || read.contains(name) || isIndexName(name) || isTrainingStateName(name)) continue;
-    if (isWeightsName(name)) {
+    if (isUnfinishedDownloadName(name)) {
+      origin.findings.push_back({Severity::Warning, "unfinished_download", unfinishedDownloadText(folder / name), "",
+                                 (folder / name).string()});
+    } else if (isWeightsName(name) || isSpareWeightsName(name)) {
       unread.push_back(name);
     } else {
       origin.sideFiles.emplace_back(name);

@@ -78,10 +78,4 @@ Finding truncatedFinding(const File& file, int64_t neededSize, std::span<const s
           cutOff.empty() ? "" : cutOff.front(), path};
 }
 
-Finding trailingBytesFinding(const File& file, int64_t count, std::string_view what) {
-  const std::string path = file.path().string();
-  return {Severity::Warning, "trailing_bytes",
-          tr("{} has {} after {}, which are not read.", inQuotes(path), counted(count, "byte"), what), "", path};
-}
-
 }  // namespace weighbridge

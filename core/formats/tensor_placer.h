@@ -41,7 +41,5 @@ class TensorPlacer {
 
 /// For a file that should have `neededSize` bytes, and so lacks the tensors named.
 Finding truncatedFinding(const File& file, int64_t neededSize, std::span<const std::string> cutOff);
-/// For `count` bytes after `what`.
-Finding trailingBytesFinding(const File& file, int64_t count, std::string_view what = tr("its last tensor"));
 
 }  // namespace weighbridge

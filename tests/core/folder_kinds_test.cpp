@@ -44,6 +44,18 @@ class FolderKindsTest : public Test {
     VERIFY_REFUSED("several checkpoints", chosenFrom({"consolidated.00.pth", "consolidated.01.pth"}));
   }
 
+  void unfinishedDownloadsAreNamedAndNotExported() {
+    writeFile("m/config.json", "{}");
+    writeFile("m/model.safetensors.CRDOWNLOAD", "half");
+    VERIFY_REFUSED("has not finished", openCheckpoint("m"));
+    writeSafetensors("m/model.safetensors", {{"w", floats({1})}});
+    for (const char* name : {"m/model.safetensors.bak", "m/model.onnx.json", "m/notes.old"}) writeFile(name, "x");
+    const Checkpoint model = openCheckpoint("m");
+    QCOMPARE(codesOf(model.findings()), (Names{"unfinished_download", "unread_files"}));
+    exported(model, {"out"});
+    QCOMPARE(filesIn("out"), (Names{"config.json", "model.onnx.json", "model.safetensors", "notes.old"}));
+  }
+
   void shardedBinFilesAreReadThroughTheirIndex() {
     exported(checkpointOf({{"a", floats({1})}}), {"old/pytorch_model-00001-of-00002.bin"});
     exported(checkpointOf({{"b", floats({2})}}), {"old/pytorch_model-00002-of-00002.bin"});

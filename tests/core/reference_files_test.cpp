@@ -48,6 +48,30 @@ class ReferenceFilesTest : public Test {
     compareWithReference(file.toStdString());
   }
 
+  void aDownloadThatStartedOverIsRefused() {
+    std::mt19937 random(7);
+    for (const char* name : {"arrays.safetensors", "arrays.npytens", "blocks.gguf", "row-major.npy", "views-legacy.pt",
+                             "views-2.pt", "stored.npz"}) {
+      const std::string whole = readSmallFile(formatFixture(name));
+      for (int round = 0; round < 20; ++round) {
+        // Near the end, where the header is whole and nothing else gives the damage away.
+        const size_t cut = whole.size() - 33 - random() % 16;
+        const std::string tries = round % 2 == 0 ? whole.substr(0, cut) : whole.substr(0, cut) + whole.substr(0, cut);
+        const Path path = writeFile(name, tries + whole);
+        QVERIFY2(errorOf([&] { openCheckpoint(path); }) != "no error", name);
+      }
+    }
+    const std::string whole = readSmallFile(formatFixture("arrays.safetensors"));
+    VERIFY_REFUSED(fmt::format("tail -c +{}", whole.size()),
+                   openCheckpoint(writeFile("m", whole.substr(0, whole.size() - 1) + whole)));
+  }
+
+  void arraysSavedInARowAreNoRestartedDownload() {
+    const std::string array = readSmallFile(formatFixture("row-major.npy"));
+    const Checkpoint first = openCheckpoint(writeFile("three.npy", array + array + array));
+    QCOMPARE(codesOf(first.findings()), Names{"trailing_bytes"});
+  }
+
   void blocksDecodeAsInGgmlOnEveryInstructionSet() {
     for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
       if (target == HWY_SSSE3) continue;

@@ -3,6 +3,7 @@
 #include "core/formats/gguf/gguf_values.h"
 #include "core/formats/limits.h"
 #include "core/formats/tensor_placer.h"
+#include "core/formats/trailing_bytes.h"
 #include "core/io/byte_views.h"
 
 namespace weighbridge {
@@ -120,9 +121,10 @@ Draft readGguf(const FilePtr& file) {
     draft.entries.push_back({record.name, placeRecord(record, dataStart, cursor.isBigEndian(), placer)});
   }
   placer.addFindings(draft.origin.findings);
-  const int64_t extra = file->size() - std::max(placer.end(), dataStart);
-  if (extra >= alignment && draft.origin.findings.empty()) {
-    draft.origin.findings.push_back(trailingBytesFinding(*file, extra));
+  const int64_t end = std::max(placer.end(), dataStart);
+  refuseRestartedDownload(*file, end, alignment - 1);
+  if (file->size() - end >= alignment && draft.origin.findings.empty()) {
+    draft.origin.findings.push_back(trailingBytesFinding(*file, end));
   }
   checkOffsets(*file, records, alignment, draft);
   noteWhatGgmlRefuses(*file, draft);

@@ -5,6 +5,7 @@
 #include "core/base/translation.h"
 #include "core/formats/numpy/numpy_array.h"
 #include "core/formats/tensor_placer.h"
+#include "core/formats/trailing_bytes.h"
 #include "core/formats/writing.h"
 #include "core/io/byte_views.h"
 #include "core/io/checksums.h"
@@ -53,8 +54,9 @@ Draft readNpytens(const FilePtr& file) {
     draft.entries.push_back({std::move(row.name), std::move(tensor)});
   }
   placer.addFindings(draft.origin.findings);
-  if (const int64_t extra = file->size() - std::max(placer.end(), kNpytensPrefixBytes + length); extra > 0) {
-    draft.origin.findings.push_back(trailingBytesFinding(*file, extra));
+  if (const int64_t end = std::max(placer.end(), kNpytensPrefixBytes + length); end < file->size()) {
+    refuseRestartedDownload(*file, end);
+    draft.origin.findings.push_back(trailingBytesFinding(*file, end));
   }
   if (!unchecked.empty()) {
     draft.origin.findings.push_back({Severity::Note, "no_checksum",

@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/base/translation.h"
 #include "core/formats/tensor_placer.h"
+#include "core/formats/trailing_bytes.h"
 #include "core/formats/writing.h"
 #include "core/io/byte_views.h"
 #include "core/io/cursor.h"
@@ -51,10 +52,11 @@ Draft readNpy(const FilePtr& file) {
   const std::string name = file->path().stem().string();
   Draft draft;
   TensorPlacer placer(file);
+  int64_t end = 0;
   try {
     const NpyContents contents = readNpyHeader(*file);
     const NumpyArray& array = contents.array;
-    const int64_t end = contents.start + array.bytes();
+    end = contents.start + array.bytes();
     if (end > file->size() && !array.isText()) {
       draft.entries.push_back({name, placer.cutOff(name, array.type.dtype, array.shape, end)});
     } else {
@@ -62,11 +64,12 @@ Draft readNpy(const FilePtr& file) {
     }
     if (end < file->size() && array.type.problem.empty()) {
       draft.origin.lostOnRewrite = tr("what follows its first array");
-      draft.origin.findings.push_back(trailingBytesFinding(*file, file->size() - end, tr("its first array")));
+      draft.origin.findings.push_back(trailingBytesFinding(*file, end, tr("its first array")));
     }
   } catch (const Error& error) {
     throw Error("{} cannot be read: {}.", inQuotes(file->path().string()), error.what());
   }
+  refuseRestartedDownload(*file, end);
   placer.addFindings(draft.origin.findings);
   return draft;
 }

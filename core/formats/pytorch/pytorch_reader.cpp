@@ -8,6 +8,7 @@
 #include "core/formats/pytorch/pytorch.h"
 #include "core/formats/pytorch/torch_archive.h"
 #include "core/formats/tensor_placer.h"
+#include "core/formats/trailing_bytes.h"
 #include "core/formats/zip/zip_member.h"
 
 namespace weighbridge {
@@ -114,6 +115,7 @@ Draft readTorchLegacy(const FilePtr& file) {
   const std::string subject = inQuotes(file->path().string());
   pickle::Allowance allowance(subject);
   const LegacyFile legacy = readLegacyTorchFile(file, subject, allowance);
+  refuseRestartedDownload(*file, legacy.size);
   TensorBuilder tensors(*legacy.contents, legacy.storages);
   Draft draft = readPickled(*file, *legacy.contents, tensors);
   if (legacy.storages.isTruncated) {
@@ -132,7 +134,7 @@ Draft readPlainPickle(const FilePtr& file) {
   Draft draft = readPickled(*file, pickle, tensors);
   if (cursor.remaining() > 0) {
     draft.origin.lostOnRewrite = tr("what follows its first pickle");
-    draft.origin.findings.push_back(trailingBytesFinding(*file, cursor.remaining(), tr("its first pickle")));
+    draft.origin.findings.push_back(trailingBytesFinding(*file, cursor.position(), tr("its first pickle")));
   }
   return draft;
 }

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/base/translation.h"
 #include "core/formats/tensor_placer.h"
+#include "core/formats/trailing_bytes.h"
 #include "core/formats/writing.h"
 #include "core/io/output_file.h"
 #include "core/kernels/bits.h"
@@ -48,7 +49,11 @@ void checkLayout(const File& file, std::vector<std::pair<int64_t, int64_t>> rang
   }
   if (overlaps) warn("overlap", tr("has tensors whose bytes overlap"));
   if (unused > 0) warn("gap", tr("has {} between its tensors", counted(unused, "unused byte")));
-  if (end < dataBytes) warn("trailing_bytes", tr("has {} after its last tensor", counted(dataBytes - end, "byte")));
+  if (end >= dataBytes) return;
+  const int64_t endInFile = file.size() - dataBytes + end;
+  refuseRestartedDownload(file, endInFile);
+  findings.push_back(trailingBytesFinding(file, endInFile));
+  findings.back().message += tr(" The safetensors library refuses such a file.");
 }
 
 Draft readSafetensors(const FilePtr& file) {

@@ -110,8 +110,8 @@ std::optional<std::vector<ZipMember>> readZipDirectory(const FilePtr& file) {
   Cursor cursor(file, inQuotes(file->path().string()), place->offset);
   if (place->offset < 0 || place->offset > place->end || place->end - place->offset != place->size) {
     throw cursor.damaged(
-        tr("its zip directory is not where it says. It may be several archives in a row, as a piece of a distributed "
-           "checkpoint is"));
+        tr("its zip directory is not where it says. It may be several archives in a row, as is a download that was "
+           "started over in the same file, or a piece of a distributed checkpoint"));
   }
   // Some writers let the count wrap around, so it is the directory's size that ends the list.
   checkTensorCount(place->count, cursor.subject());
