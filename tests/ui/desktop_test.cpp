@@ -336,6 +336,9 @@ class DesktopTest : public TourFixture {
     QVERIFY(visible("heatmapA") && !visible("overlaidHistograms"));
     click("pairHistogramsTab");
     QVERIFY(!visible("heatmapA") && visible("overlaidHistograms"));
+    QCOMPARE(textOf("pairReadout"), "");
+    click("picturesTab");
+    QVERIFY(!textOf("pairReadout").isEmpty());
   }
 
   void aLongNameKeepsWhatTellsItFromOthers() {

@@ -19,6 +19,17 @@ namespace {
 enum PairSide { kSideA, kSideB, kDelta };
 enum PairTab { kPicturesTab, kPairValuesTab, kHistogramsTab, kFiguresTab, kDeltaSpectrumTab };
 
+QWidget* withCaption(QWidget* view, int side) {
+  const std::array captions{PairPage::tr("A"), PairPage::tr("B"), PairPage::tr("B − A")};
+  const std::array tones{Tone::Accent, Tone::Second, Tone::Normal};
+  auto* pane = new QWidget;
+  QVBoxLayout* column = makeColumn({new Label(captions[side], TextStyle::Strong, tones[side])}, 0);
+  column->addWidget(view, 1);
+  pane->setLayout(column);
+  pane->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Expanding);
+  return pane;
+}
+
 }  // namespace
 
 PairPage::PairPage()
@@ -37,8 +48,10 @@ PairPage::PairPage()
       spectrum_(new SpectrumView),
       readout_(makeCaption()) {
   title()->setObjectName("pairTitle");
+  readout_->setObjectName("pairReadout");
   overlay_->setObjectName("overlaidHistograms");
-  for (QWidget* view : std::initializer_list<QWidget*>{makePictures(), makeValues(), figures_, spectrum_})
+  for (QWidget* view :
+       std::initializer_list<QWidget*>{makePictures(), makeValues(), figures_, withCaption(spectrum_, kDelta)})
     views_->addWidget(view);
   QHBoxLayout* controls = makeRow({}, 6);
   tabs_ = addTabs(controls,
@@ -48,7 +61,6 @@ PairPage::PairPage()
                    {tr("Statistics"), "pairFiguresTab"},
                    {tr("Spectrum"), "deltaSpectrumTab"}},
                   [this](int) { arrange(); });
-  tabs_->button(kDeltaSpectrumTab)->setToolTip(tr("The largest singular values of B − A"));
   controls->addStretch(1);
   controls->addWidget(largest_);
   body()->setSpacing(6);
@@ -66,19 +78,12 @@ void PairPage::arrange() {
   tabs_->button(kHistogramsTab)->setVisible(isLow);
   pictures_->setHidden(tab == kHistogramsTab);
   histograms_->setHidden(isLow && tab != kHistogramsTab);
+  readout_->setText(tab == kHistogramsTab ? QString() : pictureReadout_);
   views_->setCurrentIndex(std::array{0, 1, 0, 2, 3}[tab]);
 }
 
 QWidget* PairPage::captioned(QWidget* view, int side) {
-  const std::array captions{tr("A"), tr("B"), tr("B − A")};
-  const std::array tones{Tone::Accent, Tone::Second, Tone::Normal};
-  auto* pane = new QWidget;
-  QVBoxLayout* column = makeColumn({new Label(captions[side], TextStyle::Strong, tones[side])}, 0);
-  column->addWidget(view, 1);
-  pane->setLayout(column);
-  pane->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Expanding);
-  panes_[side] << pane;
-  return pane;
+  return panes_[side].emplaceBack(withCaption(view, side));
 }
 
 QWidget* PairPage::makePictures() {
@@ -91,7 +96,9 @@ QWidget* PairPage::makePictures() {
     pictures->addWidget(captioned(heatmaps_[side], side), 1);
     connect(heatmaps_[side], &HeatmapView::readoutChanged, this, [this, side](const QString& text) {
       const bool anyHovered = std::ranges::any_of(heatmaps_, &QWidget::underMouse);
-      if (anyHovered ? heatmaps_[side]->underMouse() : side == kDelta) readout_->setText(text);
+      if (anyHovered ? !heatmaps_[side]->underMouse() : side != kDelta) return;
+      pictureReadout_ = text;
+      if (!pictures_->isHidden()) readout_->setText(text);
     });
   }
   heatmaps_[kSideB]->setLineTone(Tone::Second);
@@ -168,6 +175,7 @@ void PairPage::showTensors(std::array<TensorPtr, 3> tensors) {
   searching_.abandon();
   largest_->hide();
   readout_->clear();
+  pictureReadout_.clear();
   std::vector<HistogramView::Series> series;
   for (const int side : {kSideA, kSideB, kDelta}) {
     for (QWidget* pane : panes_[side]) pane->setVisible(tensors_[side] != nullptr);

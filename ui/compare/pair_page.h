@@ -32,6 +32,7 @@ class PairPage : public Card {
   void arrange();
   QWidget* makePictures();
   QWidget* makeValues();
+  /// A pane that is hidden while its side has no tensor.
   QWidget* captioned(QWidget* view, int side);
   void showTensors(std::array<TensorPtr, 3> tensors);
   void findLargest(const Difference& difference);
@@ -52,6 +53,7 @@ class PairPage : public Card {
   PairFigures* figures_;
   SpectrumView* spectrum_;
   Label* readout_;
+  QString pictureReadout_;
   Job searching_;
 };
 

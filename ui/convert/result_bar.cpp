@@ -134,7 +134,7 @@ void ResultBar::setExporting(bool isExporting) {
 }
 
 void ResultBar::refresh() {
-  constexpr int kWidestTitle = 150;
+  constexpr int kWidestTitle = 100;
   forecast();
   setExporting(isExporting_);
   format_->setText(shortTitleOf(format()));

@@ -62,7 +62,8 @@ void HistogramMarks::draw(QPainter& painter) const {
     QRectF label = painter.fontMetrics().boundingRect(caption).adjusted(-3, 0, 3, 0);
     // Clear of the baseline, where it could hide a lone outlier.
     label.moveCenter({x, area.center().y() + area.height() / 8});
-    if (label.left() < freeFrom) continue;
+    const bool wouldHideTheBars = area.height() < 6 * label.height();
+    if (label.left() < freeFrom || wouldHideTheBars) continue;
     freeFrom = label.right() + 2;
     painter.fillRect(label, colours().card);
     painter.setPen(colours().muted);

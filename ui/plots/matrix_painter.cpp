@@ -109,7 +109,8 @@ void MatrixPainter::drawLine(const MatrixFrame& frame, ColourRange range, const 
   const double height = spread + 2 * margin;
   if (!std::isfinite(height)) return;
   const auto yOf = [&](double value) { return area.bottom() - (value - range.low + margin) / height * area.height(); };
-  const double step = roundStep(height * std::min(0.3, 24 / area.height()));
+  // At most half the height once it is rounded up, since one tick alone gives no scale.
+  const double step = roundStep(height * std::min(0.2, 24 / area.height()));
   const double firstTick = std::ceil((range.low - margin) / step);
   for (int i = 0; i < 50 && (firstTick + i) * step < range.high + margin; ++i) {
     const double tick = (firstTick + i) * step;
