@@ -45,7 +45,7 @@ class FittingTest : public WindowTest {
     click("addAllSuggestions");
     QCOMPARE(textOf("countFits"), "✓ 4 fit");
     VERIFY_CONTAINS(suggestion(), "config and tokenizer");
-    click("addSuggestion");
+    press(Qt::Key_Return, Qt::ControlModifier);
     chooseFromMenu("addStep", "add_cast");
     QCOMPARE(textOf("convertCounts"), "4 tensors in, 1 added → 3 written, 1 tied, 1 dropped");
 

@@ -37,6 +37,18 @@ class InspectTest : public WindowTest {
     QCOMPARE(columnOf("tensorTree"), (QStringList{"m.safetensors", "layers", "2.w", "10.w"}));
   }
 
+  void downAndEnterLeadFromTheFilterToItsFirstMatch() {
+    fill("treeFilter", "*.w");
+    press(Qt::Key_Down);
+    QCOMPARE(textOf("tensorTitle"), "layers.2.w");
+    QVERIFY(visible("tensorTree")->hasFocus());
+    fill("treeFilter", "");
+    // Without waiting for the tree to follow.
+    QTest::keyClicks(visible("treeFilter"), "head");
+    press(Qt::Key_Return);
+    QCOMPARE(textOf("tensorTitle"), "head");
+  }
+
   void clickingAHeaderSorts() {
     QHeaderView* header = visible<QTreeView>("tensorTree")->header();
     QTest::mouseClick(header->viewport(), Qt::LeftButton, {}, {header->sectionPosition(3) + 20, 8});

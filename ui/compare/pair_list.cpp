@@ -29,6 +29,7 @@ PairList::PairList()
   body()->addWidget(table_, 1);
   body()->addWidget(tree_, 1);
   setFocusProxy(table_);
+  leadFromFilter(filter_, [this] { tree_->isVisible() ? tree_->setFocus() : table_->setFocus(); });
 }
 
 QLayout* PairList::makeStatusToggles() {

@@ -63,9 +63,7 @@ AdvicePanel::AdvicePanel(Document& document)
     dismissed_.insert(next()->text);
     showOutlook();
   });
-  QPushButton* add = makeButton(tr("Add step"), "addSuggestion", [this] {
-    if (!isStale_) document_.addSteps(next()->steps, tr("Add Suggestion"));
-  });
+  QPushButton* add = makeButton(tr("Add step"), "addSuggestion", [this] { takeSuggestion(); });
   QHBoxLayout* row = makeRow({dismiss, addAll_, add});
   row->insertWidget(0, text_, 1);
   suggestionRow_->setLayout(row);
@@ -124,6 +122,12 @@ void AdvicePanel::refresh() {
         if (!failure.stopped) outlook.advice.doubts.push_back({Severity::Warning, "", failure.message.toStdString()});
         show(outlook);
       });
+}
+
+bool AdvicePanel::takeSuggestion() {
+  if (isStale_ || !next()) return false;
+  document_.addSteps(next()->steps, tr("Add Suggestion"));
+  return true;
 }
 
 const Suggestion* AdvicePanel::next() const {

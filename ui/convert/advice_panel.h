@@ -15,6 +15,8 @@ class AdvicePanel : public Card {
   explicit AdvicePanel(Document& document);
 
   void refresh();
+  /// Adds the steps of the suggestion that is showing. False if none is, or it is out of date.
+  bool takeSuggestion();
 
  private:
   struct Outlook {

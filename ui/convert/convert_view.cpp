@@ -60,6 +60,10 @@ void ConvertView::askForReference() {
   fit_->askForReference();
 }
 
+void ConvertView::takeSuggestion() {
+  if (!advice_->takeSuggestion()) banner_->say(tr("There is no suggestion to take just now."), Tone::Warning);
+}
+
 void ConvertView::showEvent(QShowEvent* /*event*/) {
   refresh();
 }

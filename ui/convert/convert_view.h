@@ -25,6 +25,7 @@ class ConvertView : public QWidget {
   void addStep(const StepKind& kind);
   void addPreset(const Preset& preset);
   void askForReference();
+  void takeSuggestion();
   RecipeFiles& recipeFiles() const { return *recipeFiles_; }
   Exporter& exporter() const { return *exporter_; }
 

@@ -25,6 +25,7 @@ PreviewPanel::PreviewPanel(Document& document, SelectionActions& actions)
   table_->setContextMenuPolicy(Qt::CustomContextMenu);
   body()->addWidget(table_, 1);
   setFocusProxy(table_);
+  leadFromFilter(filter_, [this] { table_->setFocus(); });
 
   connect(&actions, &SelectionActions::renameRequested, this, &PreviewPanel::startRenaming);
   connect(table_, &TableView::doubleClicked, this, &PreviewPanel::startRenaming);

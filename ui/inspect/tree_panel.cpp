@@ -55,7 +55,10 @@ TreePanel::TreePanel(Document& document, ValueScan& scan, SelectionActions& acti
   connect(model_, &TreeModel::renamed, this, [this](const Selection& selection, const std::string& name) {
     SelectionActions::rename(document_, selection, name);
   });
-  connect(filter_, &QLineEdit::returnPressed, view_, qOverload<>(&QWidget::setFocus));
+  leadFromFilter(filter_, [this] {
+    view_->setFocus();
+    goToFirstMatch();
+  });
   connect(view_, &QWidget::customContextMenuRequested, this, [this, &actions](const QPoint& position) {
     QMenu* menu = makeContextMenu(this);
     actions.addTo(menu);
@@ -139,7 +142,10 @@ void TreePanel::rebuild() {
         progress.throwIfStopped();
         return BuiltTree{freedInBackground(tree), tree->gatherValues(*findings), groupsToOpen(*tree)};
       },
-      [this](BuiltTree built) { showTree(std::move(built)); });
+      [this](BuiltTree built) {
+        showTree(std::move(built));
+        if (firstMatchIsDue_) goToFirstMatch();
+      });
 }
 
 void TreePanel::showTree(BuiltTree built) {
@@ -157,6 +163,17 @@ void TreePanel::showTree(BuiltTree built) {
   view_->verticalScrollBar()->setValue(scrolledTo);
   showSelection();
   if (recountIsDue_) recount();
+}
+
+void TreePanel::goToFirstMatch() {
+  firstMatchIsDue_ = building_.isRunning();
+  if (firstMatchIsDue_ || options().filter.empty() || !model_->tree()) return;
+  const std::vector<TreeNode>& nodes = model_->tree()->nodes();
+  const bool isOnAMatch = view_->currentIndex().isValid() && model_->nodeAt(view_->currentIndex()).entry >= 0;
+  if (isOnAMatch) return;
+  int node = 0;
+  while (!nodes[node].children.empty()) node = nodes[node].children.front();
+  view_->reveal(model_->indexOfNode(node));
 }
 
 QString TreePanel::whyEmpty(const TensorTree& tree) const {

@@ -39,6 +39,8 @@ class TreePanel : public Card {
   void showCheckpoint();
   void rebuild();
   void showTree(BuiltTree built);
+  /// Waits for a filter that was typed just now.
+  void goToFirstMatch();
   QString whyEmpty(const TensorTree& tree) const;
   void recount();
   void showSelection();
@@ -56,6 +58,7 @@ class TreePanel : public Card {
   std::optional<SummaryScope> foldedScope_;
   bool isSyncing_ = false;
   bool recountIsDue_ = false;
+  bool firstMatchIsDue_ = false;
   Job sizing_;
   Job building_;
   Job counting_;

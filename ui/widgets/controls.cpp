@@ -2,6 +2,7 @@
 
 #include <QKeyEvent>
 #include <QScrollBar>
+#include <QShortcut>
 #include <QToolButton>
 
 #include "ui/widgets/settings.h"
@@ -119,6 +120,11 @@ QLineEdit* makeFilterField(const QString& placeholder, const char* name, const s
   field->setClearButtonEnabled(true);
   QObject::connect(field, &QLineEdit::textChanged, field, changed);
   return field;
+}
+
+void leadFromFilter(QLineEdit* field, const std::function<void()>& enterList) {
+  QObject::connect(field, &QLineEdit::returnPressed, field, enterList);
+  new QShortcut(QKeySequence(Qt::Key_Down), field, field, enterList, Qt::WidgetShortcut);
 }
 
 QHBoxLayout* makeRow(std::initializer_list<QWidget*> widgets, int spacing) {

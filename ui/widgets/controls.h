@@ -29,6 +29,8 @@ QMenu* makeContextMenu(QWidget* parent);
 /// Unlike `QMenu::clear`, this deletes the submenus too.
 void emptyMenu(QMenu* menu);
 QLineEdit* makeFilterField(const QString& placeholder, const char* name, const std::function<void()>& changed);
+/// Runs `enterList` on Enter or Down in the field.
+void leadFromFilter(QLineEdit* field, const std::function<void()>& enterList);
 
 /// Layouts without margins. A null widget is a stretch.
 QHBoxLayout* makeRow(std::initializer_list<QWidget*> widgets, int spacing = 8);

@@ -159,6 +159,9 @@ void MainWindow::addConvertMenu() {
   for (const Preset* preset : allPresets())
     addPresetAction(presets, *preset, [this, preset] { showConvertView()->addPreset(*preset); });
   needingDocument(menu->addAction(tr("&Must Fit…"), this, [this] { showConvertView()->askForReference(); }));
+  enabledWhile([this] { return hasReadyDocument() && workspace_.mode() == Mode::Convert; },
+               menu->addAction(tr("Take the &Suggestion"), tr("Ctrl+Return"), this,
+                               [this] { showConvertView()->takeSuggestion(); }));
   menu->addSeparator();
   needingDocument(
       menu->addAction(tr("&Copy as Command"), this, [this] { showConvertView()->exporter().copyAsCommand(); }));
