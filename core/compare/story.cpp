@@ -2,6 +2,7 @@
 
 #include <array>
 #include <map>
+#include <set>
 
 #include "core/analysis/roles.h"
 #include "core/base/text.h"
@@ -166,6 +167,39 @@ std::string describeGroup(const Comparison& comparison, std::string_view title,
   return modules.empty() ? "" : fmt::format("{}: {}.", title, enumerate(modules));
 }
 
+/// The tensors that have several names, of which at least one has a partner.
+std::set<const Tensor*> tiedAndPaired(const Comparison& comparison) {
+  std::set<const Tensor*> tied;
+  for (const Checkpoint* side : {&comparison.a, &comparison.b}) {
+    for (const Entry& entry : side->entries()) {
+      if (entry.isAlias) tied.insert(entry.tensor.get());
+    }
+  }
+  std::set<const Tensor*> paired;
+  for (const ComparedPair& pair : comparison.pairs) {
+    if (tied.empty() || pair.status == Status::OnlyA || pair.status == Status::OnlyB) continue;
+    for (const Entry* entry : {comparison.entryA(pair), comparison.entryB(pair)}) {
+      if (entry && tied.contains(entry->tensor.get())) paired.insert(entry->tensor.get());
+    }
+  }
+  return paired;
+}
+
+/// A second name that the other side lacks is no loss of weights, so those are told apart.
+std::string describeUnpaired(const Comparison& comparison) {
+  const std::set<const Tensor*> held = tiedAndPaired(comparison);
+  const auto group = [&](std::string_view title, Status status, bool isSecondName) {
+    return describeGroup(comparison, title, [&](const ComparedPair& pair) {
+      if (pair.status != status) return false;
+      const Entry* entry = status == Status::OnlyA ? comparison.entryA(pair) : comparison.entryB(pair);
+      return held.contains(entry->tensor.get()) == isSecondName;
+    });
+  };
+  return joinSentences({group(tr("Only in A"), Status::OnlyA, false), group(tr("Only in B"), Status::OnlyB, false),
+                        group(tr("Tied names only in A"), Status::OnlyA, true),
+                        group(tr("Tied names only in B"), Status::OnlyB, true)});
+}
+
 std::string describePairing(const Comparison& comparison) {
   std::map<PairedBy, int64_t> counts;
   for (const ComparedPair& pair : comparison.pairs) ++counts[pair.entries.by];
@@ -231,13 +265,6 @@ Story storyOf(const Comparison& comparison) {
   const auto withStatus = [&](std::string_view title, Status status) {
     return describeGroup(comparison, title, [status](const ComparedPair& pair) { return pair.status == status; });
   };
-  // A second name that one side lacks is no loss of weights.
-  const auto onlyIn = [&](std::string_view title, Status status, bool areAliases) {
-    return describeGroup(comparison, title, [&](const ComparedPair& pair) {
-      if (pair.status != status) return false;
-      return (status == Status::OnlyA ? comparison.entryA(pair) : comparison.entryB(pair))->isAlias == areAliases;
-    });
-  };
   const auto turnedNonFinite = [](const ComparedPair& pair) {
     return pair.difference && pair.difference->turnedNonFinite > 0;
   };
@@ -249,10 +276,7 @@ Story storyOf(const Comparison& comparison) {
                          describeGroup(comparison, tr("NaN or infinite only in A"), turnedFinite),
                          comparison.countOf(Status::Changed) > 0 ? describeFrozen(comparison) : "",
                          describeTypes(comparison), withStatus(tr("Not readable"), Status::Unreadable),
-                         withStatus(tr("Reshaped"), Status::Reshaped), onlyIn(tr("Only in A"), Status::OnlyA, false),
-                         onlyIn(tr("Only in B"), Status::OnlyB, false),
-                         onlyIn(tr("Tied names only in A"), Status::OnlyA, true),
-                         onlyIn(tr("Tied names only in B"), Status::OnlyB, true)}),
+                         withStatus(tr("Reshaped"), Status::Reshaped), describeUnpaired(comparison)}),
           describePairing(comparison)};
 }
 

@@ -182,7 +182,7 @@ class ComparisonTest : public Test {
 
   void aTiedNameThatOneSideLacksIsNoLostWeight() {
     const TensorPtr shared = floats({1, 2});
-    const Checkpoint tied = checkpointOf({{"shared", shared}, {"encoder.embed", shared}, {"extra", floats({7})}});
+    const Checkpoint tied = checkpointOf({{"encoder.embed", shared}, {"shared", shared}, {"extra", floats({7})}});
     QCOMPARE(storyOf(compared(tied, checkpointOf({{"shared", floats({1, 2})}}))).details,
              "Only in A: extra. Tied names only in A: encoder.embed.");
   }

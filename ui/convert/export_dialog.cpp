@@ -48,7 +48,7 @@ ExportDialog::ExportDialog(Checkpoint source, Checkpoint result, const ExportCho
       shardSize_(new QLineEdit(displayText(byteSizeText(initial.options.maxShardBytes.value_or(kDefaultShardBytes))))),
       ties_(new QComboBox),
       verify_(new QCheckBox(tr("&Verify: read it back and compare every byte with the preview"))),
-      formatSummary_((new Label)->wrapping()),
+      formatSummary_((new Label)->eliding(Qt::ElideRight)),
       summary_((new Label({}, TextStyle::Strong))->wrapping()),
       accounting_((new Label({}, TextStyle::Body, Tone::Muted))->wrapping()),
       cast_(makeButton(tr("Add a cast to F32"), "castForExport",

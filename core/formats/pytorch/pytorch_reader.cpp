@@ -151,16 +151,15 @@ Draft readPytorch(const FilePtr& file) {
 }  // namespace
 
 const Format& pytorchFormat() {
-  static const Format kFormat{
-      "pytorch",
-      "PyTorch",
-      {".pt", ".pth", ".bin", ".ckpt"},
-      TieSupport::Native,
-      recognisesPytorch,
-      readPytorch,
-      preparePytorch,
-      writePytorch,
-      tr("A flat state dict that loads with weights_only=True and mmap=True. No metadata or GGUF blocks.")};
+  static const Format kFormat{"pytorch",
+                              "PyTorch",
+                              {".pt", ".pth", ".bin", ".ckpt"},
+                              TieSupport::Native,
+                              recognisesPytorch,
+                              readPytorch,
+                              preparePytorch,
+                              writePytorch,
+                              tr("A flat state dict that loads with weights_only=True. No metadata or GGUF blocks.")};
   return kFormat;
 }
 
