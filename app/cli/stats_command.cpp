@@ -1,3 +1,5 @@
+#include <fmt/compile.h>
+
 #include "app/cli/edit_options.h"
 #include "app/cli/report.h"
 #include "app/cli/table.h"
@@ -6,8 +8,6 @@
 #include "core/analysis/statistics.h"
 #include "core/base/text.h"
 #include "core/edit/evaluation.h"
-
-#include <fmt/compile.h>
 
 namespace weighbridge::cli {
 namespace {

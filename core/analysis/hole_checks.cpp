@@ -10,8 +10,8 @@
 namespace weighbridge {
 namespace {
 
-/// Room for the header of a zip member between two tensors.
-constexpr int64_t kWidestSeam = 4096;
+/// Room for padding between two tensors, but not for a bias that has values.
+constexpr int64_t kWidestSeam = 63;
 constexpr int64_t kSmallestHole = 1 << 20;
 
 /// Neighbours in a file that are all zero.

@@ -126,7 +126,7 @@ class FindingsTest : public Test {
     QCOMPARE(found.front().code, "hole");
     VERIFY_CONTAINS(found.front().message, "2.00 MiB of zeros in 1 stretch");
     QCOMPARE(std::ranges::count(found, "all_zero", &Finding::code), 2);
-    const Findings apart = findingsIn({{"a", zeros()}, {"b", noise({64, 64}, 1)}, {"c", zeros()}});
+    const Findings apart = findingsIn({{"a", zeros()}, {"b", noise({16}, 1)}, {"c", zeros()}});
     QCOMPARE(std::ranges::count(apart, "hole", &Finding::code), 0);
   }
 
