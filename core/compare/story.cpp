@@ -43,7 +43,7 @@ std::string describeChange(const Comparison& comparison, const ComparedPair& pai
   if (difference.turnedFinite > 0) return tr("{} NaN or Inf in A", formatExact(difference.turnedFinite));
   if (std::isinf(difference.relativeL2())) return tr("was all zero");
   if (difference.squaresB == 0 && difference.squaresA > 0) return tr("is now all zero");
-  if (const std::string types = typeChangeOf(comparison, pair); !types.empty()) {
+  if (std::string types = typeChangeOf(comparison, pair); !types.empty()) {
     // Quantizing changes values. A plain cast has an explanation of its own, so here something else has changed them.
     const auto isQuantized = [](const Entry* entry) { return info(entry->tensor->dtype()).kind == DTypeKind::Block; };
     if (isQuantized(comparison.entryA(pair)) || isQuantized(comparison.entryB(pair))) return types;
