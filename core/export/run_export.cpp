@@ -78,12 +78,8 @@ bool haveSameContents(const Path& a, const Path& b, Progress& progress) {
 
 /// What the export adds to, replaces in or removes from the target folder, once its side files are staged.
 std::vector<Path> namesThatChange(const Path& staged, const ExportPlan& plan, Progress& progress) {
-  std::vector<Path> paths = plan.outputs();
-  const std::set<Path> outputs(paths.begin(), paths.end());
-  std::ranges::copy_if(weightFilesReplacedBy(plan), std::back_inserter(paths),
-                       [&](const Path& path) { return !outputs.contains(path); });
   std::vector<Path> names;
-  for (const Path& path : paths) {
+  for (const Path& path : pathsTouchedBy(plan)) {
     Path name = path.lexically_relative(plan.target);
     if (!haveSameContents(staged / name, path, progress)) names.push_back(std::move(name));
   }

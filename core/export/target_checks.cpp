@@ -67,10 +67,8 @@ void checkPlacesInFolder(ExportPlan& plan) {
 }
 
 std::vector<std::string> filesReplacedBy(const ExportPlan& plan) {
-  std::vector<Path> paths = plan.outputs();
-  std::ranges::move(weightFilesReplacedBy(plan), std::back_inserter(paths));
   std::set<std::string> names;
-  for (const Path& path : paths) {
+  for (const Path& path : pathsTouchedBy(plan)) {
     std::error_code ignored;
     if (fs::exists(fs::symlink_status(path, ignored))) names.insert(path.lexically_relative(plan.target).string());
   }
@@ -115,6 +113,14 @@ std::vector<Path> weightFilesReplacedBy(const ExportPlan& plan) {
     }
   }
   return files;
+}
+
+std::vector<Path> pathsTouchedBy(const ExportPlan& plan) {
+  std::vector<Path> paths = plan.outputs();
+  const std::set<Path> outputs(paths.begin(), paths.end());
+  std::ranges::copy_if(weightFilesReplacedBy(plan), std::back_inserter(paths),
+                       [&](const Path& path) { return !outputs.contains(path); });
+  return paths;
 }
 
 Path existingAncestor(const Path& path) {

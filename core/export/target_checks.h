@@ -11,6 +11,9 @@ void checkTarget(const Origin& origin, const ExportOptions& options, ExportPlan&
 /// The weight files, shards and indexes now in the target folder that a loader could take for the new model's.
 std::vector<Path> weightFilesReplacedBy(const ExportPlan& plan);
 
+/// What the plan writes, and then what else it removes.
+std::vector<Path> pathsTouchedBy(const ExportPlan& plan);
+
 /// The nearest folder above `path` that exists.
 Path existingAncestor(const Path& path);
 

@@ -32,8 +32,9 @@ void refuseRestartedDownload(const File& file, int64_t end, int64_t padding) {
   if (extra <= 0) return;
   const int64_t slack = std::min(padding, kMostSearched);
   const auto restart = findHead(file, std::min(kTellingBytes, end), std::max<int64_t>(1, extra - slack), extra);
+  if (!restart) return;
   const bool firstCopyIsWhole = findHead(file, std::min(kMagicBytes, end), end, end + slack).has_value();
-  if (!restart || firstCopyIsWhole) return;
+  if (firstCopyIsWhole) return;
   throw Error(
       "{} starts over after {}: a download broke off, and the next try was added to it. Download it again, or keep "
       "only the last try, with tail -c +{}.",

@@ -92,7 +92,7 @@ void ResultBar::forecast() {
   // A plan cannot be stopped, so while steps are typed only one is made at a time.
   forecastIsDue_ = forecasting_.isRunning();
   if (forecastIsDue_) return;
-  const Forecast::Question question{document_.result(), format(), nextExport().options.ties};
+  const Forecast::Question question{document_.result(), format(), lastExport_.value_or(ExportChoice()).options.ties};
   if (forecast_ && forecast_->question == question) return showForecast(*forecast_);
   forecasting_.start(
       {},
